@@ -1,0 +1,1 @@
+"""Facts worked out from a function: loops, liveness, pressure, spill slots."""

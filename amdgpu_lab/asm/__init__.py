@@ -1,0 +1,1 @@
+"""Assembly to and from the program model."""

@@ -1,0 +1,1 @@
+"""Checks of one program against another."""

@@ -1,0 +1,32 @@
+"""The `amdgpu-lab` command. Each subcommand is a module here with `main(arguments) -> int`."""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import sys
+
+from ..errors import LabError
+
+COMMANDS = {
+    "start": "copy the course into a folder and open it in JupyterLab",
+    "llc": "run passes on MIR, with llc's flags",
+}
+
+
+def main(argv: list[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(
+        prog="amdgpu-lab",
+        description="Learn the LLVM AMDGPU back end, with no GPU.",
+        epilog="commands:\n" + "\n".join(f"  {n:<10}{text}" for n, text in COMMANDS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("command", choices=COMMANDS, metavar="COMMAND")
+    parser.add_argument("arguments", nargs=argparse.REMAINDER, help="see amdgpu-lab COMMAND -h")
+    options = parser.parse_args(argv)
+    command = importlib.import_module(f"{__name__}.{options.command}")
+    try:
+        return int(command.main(options.arguments))
+    except (LabError, OSError) as error:
+        print(f"amdgpu-lab: error: {error}", file=sys.stderr)
+        return int(getattr(command, "FAILURE", 1))

@@ -1,0 +1,1 @@
+"""The examples and exercises of the course."""

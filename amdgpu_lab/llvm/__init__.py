@@ -1,0 +1,1 @@
+"""Driving a real clang and llc."""

@@ -1,0 +1,55 @@
+"""The program model, and MIR as text."""
+
+from .block import ALL_LANES, CERTAIN, Block
+from .cfg import Dominators, depth_first, post_order, reverse_post_order
+from .frame import Frame, StackSlot
+from .function import Function, Module
+from .instruction import Instruction, build
+from .memory import MemoryAccess, stack_access
+from .operands import (
+    BlockRef,
+    FrameIndex,
+    Imm,
+    Operand,
+    Reg,
+    Register,
+    RegMask,
+    SubRegRef,
+    Symbol,
+    VirtReg,
+    class_of,
+)
+from .printer import Line, listing
+from .source import Source
+
+__all__ = [
+    "ALL_LANES",
+    "CERTAIN",
+    "Block",
+    "BlockRef",
+    "Dominators",
+    "Frame",
+    "FrameIndex",
+    "Function",
+    "Imm",
+    "Instruction",
+    "Line",
+    "MemoryAccess",
+    "Module",
+    "Operand",
+    "Reg",
+    "RegMask",
+    "Register",
+    "Source",
+    "StackSlot",
+    "SubRegRef",
+    "Symbol",
+    "VirtReg",
+    "build",
+    "class_of",
+    "depth_first",
+    "listing",
+    "post_order",
+    "reverse_post_order",
+    "stack_access",
+]

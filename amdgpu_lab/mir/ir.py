@@ -1,0 +1,165 @@
+"""The LLVM IR at the top of a MIR file: kept as text, with its declarations understood."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from ..errors import ParseError
+from .ir_types import MAX_GLOBAL_BYTES, IRType, Relocation, TypeReader
+from .names import NAME, unquote
+
+_FUNCTION = re.compile(rf"^\s*(define|declare)\b([^@]*)@({NAME})\s*\(", re.M)
+_VARIABLE = re.compile(rf"^\s*@({NAME})\s*=(.*?)\b(global|constant)\s+(.*)", re.M)
+_ATTRIBUTE = re.compile(r'"([^"]*)"(?:="([^"]*)")?|#(\d+)|!\S+ !\S+|([a-z_]+)(?:\(([^)]*)\))?')
+_CONVENTION = re.compile(r"\b(amdgpu_\w+|spir_\w+|fastcc|coldcc)\b")
+_BRACKET = re.compile(r'"[^"]*"|[(\[{<,>}\])]')
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """One parameter. For `byref`, the type is that of the value, which is passed in place."""
+
+    name: str
+    type: IRType
+    alignment: int
+    in_register: bool = False
+
+
+@dataclass
+class Signature:
+    """An IR function without its body. An attribute with no value maps to ""."""
+
+    name: str
+    convention: str = "ccc"
+    attributes: dict[str, str] = field(default_factory=dict)
+    linkage: tuple[str, ...] = ()  # The words before the name: internal, protected, void, ...
+    is_definition: bool = False
+    parameter_texts: tuple[str, ...] = ()
+    named_types: dict[str, str] = field(default_factory=dict, repr=False)
+
+    @property
+    def is_kernel(self) -> bool:
+        return self.convention in ("amdgpu_kernel", "spir_kernel")
+
+    @cached_property
+    def parameters(self) -> list[Parameter]:
+        return [self._parameter(text) for text in self.parameter_texts if text != "..."]
+
+    def _parameter(self, text: str) -> Parameter:
+        by_reference = re.search(r"\bbyref\((.*)", text)
+        type = TypeReader(by_reference[1] if by_reference else text, self.named_types).type()
+        stated = by_reference and re.search(r"\balign (\d+)", text)
+        name = re.search(rf" %({NAME})$", text)
+        alignment = int(stated[1]) if stated else type.alignment
+        return Parameter(unquote(name[1]) if name else "", type, alignment, " inreg" in text)
+
+
+@dataclass
+class GlobalVariable:
+    """A variable in global, constant or LDS memory. `data` is None if it has no initial value."""
+
+    name: str
+    address_space: int
+    size: int
+    alignment: int
+    data: bytes | None = None
+    relocations: tuple[Relocation, ...] = ()
+    is_constant: bool = False
+    address: int | None = None  # Where the compiler has placed an LDS variable.
+
+
+class IRModule:
+    """Declarations are worked out on first use. Assembly fills them in from its own directives."""
+
+    def __init__(self, text: str = "") -> None:
+        self.text = text
+
+    @cached_property
+    def _code(self) -> str:
+        return re.sub(r'("[^"\n]*")|;.*', lambda match: match[1] or "", self.text)
+
+    @cached_property
+    def triple(self) -> str:
+        match = re.search(r'^\s*target triple\s*=\s*"([^"]*)"', self._code, re.M)
+        return match[1] if match else ""
+
+    @cached_property
+    def metadata(self) -> dict[str, str]:
+        """Each metadata node's text, by its name with the `!`."""
+        return dict(re.findall(r"^\s*(![-\w.]+)\s*=\s*(.*)", self._code, re.M))
+
+    @cached_property
+    def _named_types(self) -> dict[str, str]:
+        return dict(re.findall(rf"^\s*(%{NAME})\s*=\s*type\s+(.*)", self._code, re.M))
+
+    @cached_property
+    def functions(self) -> dict[str, Signature]:
+        groups = dict(re.findall(r"^\s*attributes\s+#(\d+)\s*=\s*\{([^}]*)\}", self._code, re.M))
+        found = {}
+        for match in _FUNCTION.finditer(self._code):
+            parameters, end = _split_list(self._code, match.end())
+            tail = re.compile(r'(?:"[^"]*"|[^{\n])*').match(self._code, end)
+            convention = _CONVENTION.search(match[2])
+            found[unquote(match[3])] = Signature(
+                unquote(match[3]),
+                convention[1] if convention else "ccc",
+                _attributes(tail[0] if tail else "", groups),
+                tuple(match[2].split()),
+                match[1] == "define",
+                parameters,
+                self._named_types,
+            )
+        return found
+
+    @cached_property
+    def variables(self) -> dict[str, GlobalVariable]:
+        found = (self._variable(*match) for match in _VARIABLE.findall(self._code))
+        return {variable.name: variable for variable in found}
+
+    def _variable(self, name: str, prefix: str, kind: str, rest: str) -> GlobalVariable:
+        reader = TypeReader(rest, self._named_types)
+        type = reader.type()
+        space = re.search(r"addrspace\((\d+)\)", prefix)
+        alignment = re.search(r", align (\d+)", rest)
+        variable = GlobalVariable(
+            unquote(name),
+            int(space[1]) if space else 0,
+            type.size,
+            int(alignment[1]) if alignment else type.alignment,
+            is_constant=kind == "constant",
+        )
+        if placed := re.search(r"!absolute_symbol (!\d+)", rest):
+            address = re.search(r"i\d+ (\d+)", self.metadata.get(placed[1], ""))
+            variable.address = int(address[1]) if address else None
+        if reader.peek() not in ("", ",", "undef", "poison"):
+            if type.size > MAX_GLOBAL_BYTES:
+                raise ParseError(f"@{name} is larger than {MAX_GLOBAL_BYTES >> 20} MiB")
+            data, relocations = bytearray(type.size), list[Relocation]()
+            reader.constant(type, data, 0, relocations)
+            variable.data, variable.relocations = bytes(data), tuple(relocations)
+        return variable
+
+
+def _attributes(text: str, groups: dict[str, str]) -> dict[str, str]:
+    found: dict[str, str] = {}
+    for key, value, group, word, argument in _ATTRIBUTE.findall(text):
+        if group:
+            found |= _attributes(groups.get(group, ""), {})
+        elif key or word:
+            found[key or word] = value or argument
+    return found
+
+
+def _split_list(text: str, start: int) -> tuple[tuple[str, ...], int]:
+    """The comma-separated items from `start` to the bracket that closes them, and its end."""
+    items, depth = [], 0
+    for match in _BRACKET.finditer(text, start):
+        depth += (match[0] in "([{<") - (match[0] in ")]}>")
+        if depth < 0 or (depth == 0 and match[0] == ","):
+            items.append(text[start : match.start()].strip())
+            start = match.end()
+            if depth < 0:
+                break
+    return tuple(filter(None, items)), start

@@ -1,0 +1,210 @@
+"""The grammar of operands. Each function reads one kind, or returns None if it is not there."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+
+from .. import target
+from ..errors import TargetError, did_you_mean
+from ..target.registers import preserved_units, register_masks
+from .frame import StackSlot
+from .names import NAME, unquote
+from .operands import (
+    BlockRef,
+    FrameDirective,
+    FrameIndex,
+    Imm,
+    Metadata,
+    Operand,
+    Reg,
+    Register,
+    RegMask,
+    SubRegRef,
+    Symbol,
+    Tagged,
+    TypedImm,
+    VirtReg,
+)
+from .scanner import Scanner
+from .scope import Scope
+
+_REGISTER_FLAGS = {
+    "implicit": ("is_implicit",),
+    "implicit-def": ("is_implicit", "is_def"),
+    "def": ("is_def",),
+    "dead": ("is_dead",),
+    "killed": ("is_kill",),
+    "undef": ("is_undef",),
+    "internal": ("is_internal",),
+    "early-clobber": ("is_early_clobber",),
+    "debug-use": ("is_debug",),
+    "renamable": ("is_renamable",),
+}
+LOW_LEVEL_TYPE = r"[sp]\d{1,7}|<\s*(?:vscale x )?\d{1,7} x [sp]\d{1,7}\s*>"
+_NOT_A_REGISTER = r"(?:bb|stack|fixed-stack|subreg|const|jump-table|ir|ir-block)\."
+_REGISTER = re.compile(
+    rf"(?P<flags>(?:(?:{'|'.join(_REGISTER_FLAGS)})\s+)*)"
+    rf"(?:\$(?P<physical>\w+)|%(?!{_NOT_A_REGISTER})(?P<virtual>[-\w$]{{1,200}})|_(?!\w))"
+    r"(?:\.(?P<subreg>\w+))?(?:\s*:\s*(?P<class>\w+))?"
+    rf"(?:\s*\(\s*(?P<type>{LOW_LEVEL_TYPE})\s*\))?(?:\s*\(tied-def (?P<tie>\d{{1,4}})\))?"
+    rf"(?:\((?:{LOW_LEVEL_TYPE})\))?"
+)
+INTEGER = re.compile(r"(?:-?\d{1,20}|0x[0-9a-fA-F]{1,16})(?![\w.])")
+_BLOCK = re.compile(rf"%bb\.(\d{{1,9}})(?:\.{NAME})?")
+_SLOT = re.compile(rf"%(fixed-)?stack\.(\d{{1,9}})(?:\.{NAME})?")
+_SUBREG = re.compile(r"%subreg\.(\w+)")
+_TARGET_FLAGS = re.compile(r"target-flags\(([^)]*)\)")
+_SYMBOL = re.compile(
+    rf"@(?P<global>{NAME})|&(?P<external>{NAME})|<mcsymbol (?P<mcsymbol>[^>]*)>"
+    r"|%const\.(?P<const>\d+)|%jump-table\.(?P<jump_table>\d+)"
+    r"|target-index\((?P<target_index>[^)]*)\)"
+)
+_OFFSET = re.compile(r"([-+])\s*(\d{1,20})")
+_TYPED = re.compile(r"([isp]\d+|half|bfloat|float|double|fp128)\s+([-+\w.]+)")
+_TAG = re.compile(
+    r"(intrinsic|intpred|floatpred|shufflemask|lanemask|blockaddress|liveout|dbg-instr-ref"
+    r"|CustomRegMask)\s*(?=\()"
+)
+_METADATA = re.compile(r'(?:distinct )?!(?:"[^"]*"|[-\w.]*)|<0x[0-9a-f]+>')
+_WORD = re.compile(r"[A-Za-z_][-\w]*")
+_DIRECTIVE_ARGUMENT = re.compile(r"<[^>]*>|[-$\w]+")
+
+
+def operand(scanner: Scanner, scope: Scope) -> Operand:
+    start = scanner.position
+    try:
+        for rule in (register, immediate, block, frame_index, _subreg, _symbol, _other):
+            if (found := rule(scanner, scope)) is not None:
+                return found
+    except TargetError as error:
+        raise scanner.error(error.cause, error.hint, at=start) from None
+    word = _WORD.match(scanner.text, start)
+    hint = ""
+    if word and re.fullmatch(r"[sva]gpr\d\w*|exec\w*|vcc\w*|scc|m0", word[0]):
+        hint = f"a physical register starts with $: ${word[0]}"
+    elif word and (short := re.fullmatch(r"([sva])(\d+)", word[0])):
+        hint = f"MIR writes that register as ${short[1]}gpr{short[2]}"
+    elif word and word[0] in _REGISTER_FLAGS:
+        hint = f"'{word[0]}' must be followed by a register"
+    elif word:
+        hint = did_you_mean(word[0], [*_REGISTER_FLAGS, *register_masks()])
+    elif re.match(r"-?\d+\.\d", scanner.text[start:]):
+        hint = "MIR writes a float as its bit pattern: 1.0 is 1065353216"
+    raise scanner.unexpected("an operand", hint)
+
+
+@cache
+def _flag_fields(flags: str) -> dict[str, bool]:
+    return {field: True for flag in flags.split() for field in _REGISTER_FLAGS[flag]}
+
+
+def register(scanner: Scanner, scope: Scope) -> Reg | None:
+    match = scanner.match(_REGISTER)
+    if not match:
+        return None
+    flags, physical, virtual, index, class_name, type, tie = match.groups()
+    group = "physical"
+    try:
+        named: Register = (
+            scope.virtual(virtual) if virtual else target.register(physical or "noreg")
+        )
+        if isinstance(named, VirtReg):
+            group = "class"
+            if class_name:
+                scope.classify(named, class_name)
+            named.type = type or named.type
+        elif index or class_name:
+            group = "subreg" if index else "class"
+            raise TargetError(f"only a virtual register takes a {group}, and {named} is physical")
+        group = "subreg"
+        part = target.subreg(index) if index else None
+    except TargetError as error:
+        at = match.start(group) - (group == "physical")
+        raise scanner.error(error.cause, error.hint, at=at) from None
+    return Reg(named, part, tied_to=int(tie) if tie else None, **_flag_fields(flags))
+
+
+def integer(text: str) -> int:
+    return int(text, 16 if text.startswith("0x") else 10)
+
+
+def immediate(scanner: Scanner, scope: Scope) -> Imm | None:
+    match = scanner.match(INTEGER)
+    if not match:
+        return None
+    value = integer(match[0])
+    if not -(1 << 63) <= value < 1 << 64:
+        raise TargetError("this number does not fit in 64 bits")
+    return Imm(value if value < 1 << 63 else value - (1 << 64))
+
+
+def block(scanner: Scanner, scope: Scope) -> BlockRef | None:
+    match = scanner.match(_BLOCK)
+    return BlockRef(scope.block(int(match[1]))) if match else None
+
+
+def stack_slot(scanner: Scanner, scope: Scope) -> StackSlot | None:
+    match = scanner.match(_SLOT)
+    return scope.slot(int(match[2]), bool(match[1])) if match else None
+
+
+def frame_index(scanner: Scanner, scope: Scope) -> FrameIndex | None:
+    slot = stack_slot(scanner, scope)
+    return FrameIndex(slot) if slot else None
+
+
+def offset(scanner: Scanner) -> int:
+    match = scanner.match(_OFFSET)
+    return int(match[1] + match[2]) if match else 0
+
+
+def metadata(scanner: Scanner) -> Metadata | None:
+    match = scanner.match(_METADATA)
+    if not match:
+        return None
+    has_body = scanner.position == match.end() and scanner.sees(("(", "{"))
+    return Metadata(match[0] + (scanner.bracketed() if has_body else ""))
+
+
+def frame_directive(scanner: Scanner) -> FrameDirective:
+    directive = scanner.require(_WORD, "a CFI directive")[0]
+    arguments = []
+    while argument := scanner.match(_DIRECTIVE_ARGUMENT):
+        arguments.append(argument[0])
+        if scanner.text.startswith(", debug-location", scanner.position) or not scanner.accept(","):
+            break
+    return FrameDirective(directive, tuple(arguments))
+
+
+def _subreg(scanner: Scanner, scope: Scope) -> SubRegRef | None:
+    match = scanner.match(_SUBREG)
+    return SubRegRef(target.subreg(match[1])) if match else None
+
+
+def _symbol(scanner: Scanner, scope: Scope) -> Operand | None:
+    flags = scanner.match(_TARGET_FLAGS)
+    match = scanner.match(_SYMBOL)
+    if match and match.lastgroup:
+        kind, name = match.lastgroup.replace("_", "-"), unquote(match[match.lastgroup])
+        return Symbol(kind, name, offset(scanner), flags[1] if flags else "")
+    # A relocation flag on anything but a symbol has no effect.
+    return operand(scanner, scope) if flags and not scanner.sees("target-flags") else None
+
+
+def _other(scanner: Scanner, scope: Scope) -> Operand | None:
+    if match := scanner.match(_TYPED):
+        return TypedImm(match[1], match[2])
+    if match := scanner.match(_TAG):
+        arguments = tuple(filter(None, map(str.strip, scanner.bracketed()[1:-1].split(","))))
+        if match[1] != "CustomRegMask":
+            return Tagged(match[1], arguments)
+        units = 0
+        for name in arguments:
+            units |= target.register(name).units
+        return RegMask(f"CustomRegMask({','.join(arguments)})", units)
+    word = _WORD.match(scanner.text, scanner.position)
+    if word and word[0] in register_masks():
+        scanner.advance_to(word.end())
+        return RegMask(word[0], preserved_units(word[0]))
+    return metadata(scanner)

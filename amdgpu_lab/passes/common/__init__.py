@@ -1,0 +1,1 @@
+"""Rules of the target that several passes need."""

@@ -1,0 +1,70 @@
+"""Runs a pass on a copy of a function and keeps the record."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from ..errors import UnknownName, did_you_mean
+from ..mir import Function
+from .decisions import Decision, Log
+from .registry import Pass, find_pass
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class PassResult:
+    """A function before and after a pass, and the decisions between."""
+
+    name: str
+    before: Function
+    after: Function
+    decisions: list[Decision]
+
+    def __repr__(self) -> str:
+        applied = sum(decision.applied for decision in self.decisions)
+        declined = len(self.decisions) - applied
+        return f"<{self.name} on {self.before.name}: {applied} applied, {declined} declined>"
+
+    @property
+    def changed(self) -> bool:
+        return str(self.before) != str(self.after)
+
+
+def run_pass(
+    function: Function,
+    name: str | Callable[[Function, Log], None],
+    *,
+    ignore: str | Iterable[str] = (),
+) -> PassResult:
+    """Run a pass, by its LLVM name or as a plain function, and leave `function` untouched.
+
+    `ignore` names legality conditions to switch off, to see the wrong code that they prevent.
+    """
+    chosen = find_pass(name) if isinstance(name, str) else Pass(name.__name__, name)
+    ignored = frozenset([ignore] if isinstance(ignore, str) else ignore)
+    for condition in sorted(ignored - chosen.conditions.keys()):
+        known = f"it has {', '.join(chosen.conditions) or 'none'}"
+        hint = did_you_mean(condition, chosen.conditions) or known
+        raise UnknownName(f"{chosen.name} has no condition '{condition}'", hint=hint)
+    return record(chosen, function, ignored=ignored)
+
+
+def record(chosen: Pass, function: Function, **settings: Any) -> PassResult:
+    """Run a pass on a copy. `settings` are fields of `Log`."""
+    after = function.copy()
+    after.changed = {}
+    log = Log(chosen.name, after, chosen.conditions, **settings)
+    chosen.run(after, log)
+    if after.changed:
+        log.applied("unexplained", "The pass made these changes and gave no reason.")
+    after.changed = None
+    after.number_lines(f"<{function.name} after {chosen.name}>")
+    return PassResult(chosen.name, function, after, log.decisions)
+
+
+def apply(chosen: Pass, function: Function, **settings: Any) -> None:
+    """Run a pass in place and keep no record."""
+    chosen.run(
+        function, Log(chosen.name, function, chosen.conditions, is_recording=False, **settings)
+    )
