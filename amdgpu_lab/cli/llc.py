@@ -5,20 +5,24 @@ from __future__ import annotations
 import argparse
 import sys
 from pathlib import Path
+from typing import Any
 
+from ..errors import PassError
 from ..loading import make_source, read_text
+from ..mir import Module
 from ..mir.choose_target import TargetOptions
 from ..mir.reader import read_mir
 from ..mir.writer import format_module
-from ..passes import find_pass
-from ..passes.runner import apply
+from ..passes.pipeline import Step, callees_first, check_available, choose_steps, run_steps
+
+_EDGES = ("start_before", "start_after", "stop_before", "stop_after")
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("amdgpu-lab llc", description=__doc__, allow_abbrev=False)
 
-    def flag(name: str, help: str, **settings: object) -> None:
-        parser.add_argument(f"-{name}", f"--{name}", help=help, **settings)  # type: ignore[arg-type]
+    def flag(name: str, help: str, **settings: Any) -> None:
+        parser.add_argument(f"-{name}", f"--{name}", help=help, **settings)
 
     parser.add_argument("file", nargs="?", default="-", help="a MIR file, or - for standard input")
     flag("o", "where to write (default: standard output)", default="-", metavar="FILE")
@@ -27,19 +31,29 @@ def _parser() -> argparse.ArgumentParser:
     flag("march", "the architecture", choices=["amdgcn"])
     flag("mcpu", "the processor, such as gfx900")
     flag("mattr", "features, such as +wavefrontsize64", action="append", default=[])
-    flag("O0", "use the unoptimised pipeline", action="store_true")
+    flag("O0", "the unoptimised pipeline", dest="optimize", action="store_false")
+    flag("O2", "the optimising pipeline (the default)", dest="optimize", action="store_true")
+    parser.set_defaults(optimize=True)
     flag("run-pass", "passes to run, with commas between", action="append", default=[])
-    for edge in ("start-before", "start-after", "stop-before", "stop-after"):
-        flag(edge, f"{edge.replace('-', ' ')} this pass of the pipeline", metavar="PASS[,N]")
+    for edge in _EDGES:
+        text = f"{edge.replace('_', ' ')} this pass of the pipeline (its run N, counted from 0)"
+        flag(edge.replace("_", "-"), text, metavar="PASS[,N]")
     flag("simplify-mir", "leave out what can be inferred", action="store_true")
     flag("verify-machineinstrs", "verify the code after each pass", action="store_true")
     return parser
 
 
-def main(arguments: list[str]) -> int:
-    options = _parser().parse_args(arguments)
-    names = [name for given in options.run_pass for name in given.split(",") if name != "none"]
-    passes = [find_pass(name) for name in names]
+def _steps(options: argparse.Namespace) -> list[Step]:
+    edges = {edge: getattr(options, edge) for edge in _EDGES}
+    if not options.run_pass:
+        return choose_steps(options.optimize, **edges)
+    if any(edges.values()):
+        hint = "-run-pass names the passes; -start-* and -stop-* cut them out of the pipeline"
+        raise PassError("-run-pass cannot be used with -start-* or -stop-*", hint=hint)
+    return [Step(name) for given in options.run_pass for name in given.split(",") if name != "none"]
+
+
+def _read(options: argparse.Namespace) -> Module:
     if options.file == "-":
         source = make_source("<stdin>", sys.stdin.read())
     else:
@@ -49,10 +63,17 @@ def main(arguments: list[str]) -> int:
     module = read_mir(source, target if target.triple else target.completed_from(source.text))
     for function in module:
         function.renumber()
-        shared: dict[str, object] = {}
-        for chosen in passes:
-            apply(chosen, function, optimize=not options.O0, shared=shared)
-    text = format_module(module, module.functions, simplify=options.simplify_mir)
+    return module
+
+
+def main(arguments: list[str]) -> int:
+    options = _parser().parse_args(arguments)
+    steps = _steps(options)
+    check_available(steps)
+    module = _read(options)
+    functions = module.functions if options.run_pass else callees_first(module)
+    run_steps(functions, steps, optimize=options.optimize)
+    text = format_module(module, functions, simplify=options.simplify_mir)
     if options.o == "-":
         sys.stdout.write(text)
     else:

@@ -1,0 +1,12 @@
+"""What a call instruction calls."""
+
+from __future__ import annotations
+
+from ...mir import Instruction, Symbol
+
+
+def callee_name(instruction: Instruction) -> str | None:
+    """The function that a direct call names. None for an indirect call, or for no call at all."""
+    if not instruction.opcode.is_call:
+        return None
+    return next((op.name for op in instruction.operands if isinstance(op, Symbol)), None)
