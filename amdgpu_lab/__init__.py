@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING
 # Each name is imported on first use, so that `import amdgpu_lab` stays quick.
 _PUBLIC = {
     "LabError": "errors",
+    "example": "course.examples",
     "load": "loading",
     "parse": "loading",
     "run_pass": "passes",
 }
 
 if TYPE_CHECKING:
+    from .course.examples import example as example
     from .errors import LabError as LabError
     from .loading import load as load
     from .loading import parse as parse

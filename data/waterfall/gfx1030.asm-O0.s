@@ -1,0 +1,149 @@
+; Made by: llc-22 -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1030 -O0 waterfall.ll -o -
+	.amdgcn_target "amdgcn-amd-amdhsa--gfx1030"
+	.amdhsa_code_object_version 6
+	.text
+	.globl	waterfall                       ; -- Begin function waterfall
+	.p2align	2
+	.type	waterfall,@function
+waterfall:                              ; @waterfall
+; %bb.0:                                ; %entry
+	s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
+	s_xor_saveexec_b32 s4, -1
+	buffer_store_dword v8, off, s[0:3], s32 offset:28 ; 4-byte Folded Spill
+	s_mov_b32 exec_lo, s4
+	v_mov_b32_e32 v6, v2
+	v_mov_b32_e32 v2, v1
+                                        ; kill: def $vgpr6 killed $vgpr6 def $vgpr6_vgpr7 killed $exec
+	v_mov_b32_e32 v7, v3
+	v_mov_b32_e32 v5, v7
+                                        ; kill: def $vgpr6 killed $vgpr6 killed $vgpr6_vgpr7 killed $exec
+                                        ; kill: def $vgpr0 killed $vgpr0 def $vgpr0_vgpr1 killed $exec
+	v_mov_b32_e32 v1, v2
+	v_mov_b32_e32 v7, v1
+                                        ; kill: def $vgpr0 killed $vgpr0 killed $vgpr0_vgpr1 killed $exec
+                                        ; kill: def $vgpr0 killed $vgpr0 def $vgpr0_vgpr1_vgpr2_vgpr3 killed $exec
+	v_mov_b32_e32 v1, v7
+	v_mov_b32_e32 v2, v6
+	v_mov_b32_e32 v3, v5
+	buffer_store_dword v0, off, s[0:3], s32 offset:8 ; 4-byte Folded Spill
+	buffer_store_dword v1, off, s[0:3], s32 offset:12 ; 4-byte Folded Spill
+	buffer_store_dword v2, off, s[0:3], s32 offset:16 ; 4-byte Folded Spill
+	buffer_store_dword v3, off, s[0:3], s32 offset:20 ; 4-byte Folded Spill
+	s_mov_b32 s4, 2
+	v_lshlrev_b32_e64 v0, s4, v4
+	buffer_store_dword v0, off, s[0:3], s32 offset:4 ; 4-byte Folded Spill
+	s_mov_b32 s4, 0
+                                        ; implicit-def: $vgpr8 : SGPR spill to VGPR lane
+	v_writelane_b32 v8, s4, 0
+	s_mov_b32 s4, exec_lo
+	v_writelane_b32 v8, s4, 1
+	s_or_saveexec_b32 s13, -1
+	buffer_store_dword v8, off, s[0:3], s32 ; 4-byte Folded Spill
+	s_mov_b32 exec_lo, s13
+.LBB0_1:                                ; =>This Inner Loop Header: Depth=1
+	s_or_saveexec_b32 s13, -1
+	buffer_load_dword v8, off, s[0:3], s32  ; 4-byte Folded Reload
+	s_mov_b32 exec_lo, s13
+	buffer_load_dword v0, off, s[0:3], s32 offset:8 ; 4-byte Folded Reload
+	buffer_load_dword v1, off, s[0:3], s32 offset:12 ; 4-byte Folded Reload
+	buffer_load_dword v2, off, s[0:3], s32 offset:16 ; 4-byte Folded Reload
+	buffer_load_dword v3, off, s[0:3], s32 offset:20 ; 4-byte Folded Reload
+	s_waitcnt vmcnt(3)
+	v_readfirstlane_b32 s8, v0
+	s_waitcnt vmcnt(2)
+	v_readfirstlane_b32 s7, v1
+	s_mov_b32 s4, s8
+	s_mov_b32 s5, s7
+	v_cmp_eq_u64_e64 s4, s[4:5], v[0:1]
+	s_waitcnt vmcnt(1)
+	v_readfirstlane_b32 s6, v2
+	s_waitcnt vmcnt(0)
+	v_readfirstlane_b32 s5, v3
+	s_mov_b32 s10, s6
+	s_mov_b32 s11, s5
+	v_cmp_eq_u64_e64 s9, s[10:11], v[2:3]
+	s_and_b32 s4, s4, s9
+                                        ; kill: def $sgpr8 killed $sgpr8 def $sgpr8_sgpr9_sgpr10_sgpr11
+	s_mov_b32 s9, s7
+	s_mov_b32 s10, s6
+	s_mov_b32 s11, s5
+	v_writelane_b32 v8, s8, 2
+	v_writelane_b32 v8, s9, 3
+	v_writelane_b32 v8, s10, 4
+	v_writelane_b32 v8, s11, 5
+	s_and_saveexec_b32 s4, s4
+	v_writelane_b32 v8, s4, 6
+	s_or_saveexec_b32 s13, -1
+	buffer_store_dword v8, off, s[0:3], s32 ; 4-byte Folded Spill
+	s_mov_b32 exec_lo, s13
+; %bb.2:                                ;   in Loop: Header=BB0_1 Depth=1
+	s_or_saveexec_b32 s13, -1
+	buffer_load_dword v8, off, s[0:3], s32  ; 4-byte Folded Reload
+	s_mov_b32 exec_lo, s13
+	s_waitcnt vmcnt(0)
+	v_readlane_b32 s4, v8, 6
+	v_readlane_b32 s8, v8, 2
+	v_readlane_b32 s9, v8, 3
+	v_readlane_b32 s10, v8, 4
+	v_readlane_b32 s11, v8, 5
+	v_readlane_b32 s5, v8, 0
+	buffer_load_dword v0, off, s[0:3], s32 offset:4 ; 4-byte Folded Reload
+	s_waitcnt vmcnt(0)
+	buffer_load_dword v0, v0, s[8:11], s5 offen
+	s_waitcnt vmcnt(0)
+	buffer_store_dword v0, off, s[0:3], s32 offset:24 ; 4-byte Folded Spill
+	s_xor_b32 exec_lo, exec_lo, s4
+	s_cbranch_execnz .LBB0_1
+; %bb.3:
+	s_or_saveexec_b32 s13, -1
+	buffer_load_dword v8, off, s[0:3], s32  ; 4-byte Folded Reload
+	s_mov_b32 exec_lo, s13
+	s_waitcnt vmcnt(0)
+	v_readlane_b32 s4, v8, 1
+	s_mov_b32 exec_lo, s4
+	buffer_load_dword v0, off, s[0:3], s32 offset:24 ; 4-byte Folded Reload
+	s_xor_saveexec_b32 s4, -1
+	buffer_load_dword v8, off, s[0:3], s32 offset:28 ; 4-byte Folded Reload
+	s_mov_b32 exec_lo, s4
+	s_waitcnt vmcnt(0)
+	s_setpc_b64 s[30:31]
+.Lfunc_end0:
+	.size	waterfall, .Lfunc_end0-waterfall
+                                        ; -- End function
+	.set waterfall.num_vgpr, 9
+	.set waterfall.num_agpr, 0
+	.set waterfall.numbered_sgpr, 33
+	.set waterfall.num_named_barrier, 0
+	.set waterfall.private_seg_size, 36
+	.set waterfall.uses_vcc, 0
+	.set waterfall.uses_flat_scratch, 0
+	.set waterfall.has_dyn_sized_stack, 0
+	.set waterfall.has_recursion, 0
+	.set waterfall.has_indirect_call, 0
+	.section	.AMDGPU.csdata,"",@progbits
+; Function info:
+; codeLenInByte = 508
+; TotalNumSgprs: 33
+; NumVgprs: 9
+; ScratchSize: 36
+; MemoryBound: 0
+	.text
+	.p2alignl 6, 3214868480
+	.fill 48, 4, 3214868480
+	.section	.AMDGPU.gpr_maximums,"",@progbits
+	.set amdgpu.max_num_vgpr, 9
+	.set amdgpu.max_num_agpr, 0
+	.set amdgpu.max_num_sgpr, 33
+	.set amdgpu.max_num_named_barrier, 0
+	.text
+	.section	".note.GNU-stack","",@progbits
+	.amdgpu_metadata
+---
+amdhsa.kernels:  []
+amdhsa.target:   amdgcn-amd-amdhsa--gfx1030
+amdhsa.version:
+  - 1
+  - 2
+...
+
+	.end_amdgpu_metadata
