@@ -51,10 +51,13 @@ class Liveness:
             for register in function.virtual_registers
             if any(operand.subreg for operand in register.defs)
         }
-        self._written = solve(function, initial={}, merge=_union, transfer=self._written_after)
+        nothing: LiveSet = {}
+        self._written = solve(function, initial=nothing, merge=_union, transfer=self._written_after)
         self.effects = {block: list(self._effects(block)) for block in function.blocks}
         self._phi_inputs = _phi_inputs(function)
-        solution = solve(function, initial={}, merge=_union, transfer=self._live_in, backward=True)
+        solution = solve(
+            function, initial=nothing, merge=_union, transfer=self._live_in, backward=True
+        )
         self.live_in: dict[Block, LiveSet] = solution.at_start
         self.live_out = {b: self._live_out(b, live) for b, live in solution.at_end.items()}
 
