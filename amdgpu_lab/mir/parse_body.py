@@ -186,6 +186,8 @@ class BodyParser:
         """Fill in what llc fills in on reading."""
         narrows_vcc = self.function.subtarget.wave_size == 32 and opcode.name != "INLINEASM"
         declared = opcode.operands
+        if not opcode.name.startswith("INLINEASM"):
+            operands.sort(key=lambda operand: isinstance(operand, Reg) and operand.is_implicit)
         for position, operand in enumerate(operands):
             if isinstance(operand, Reg):
                 if operand.is_implicit:
@@ -199,6 +201,4 @@ class BodyParser:
                 indices = list(subreg_indices().values())
                 if 0 < operand.value <= len(indices):
                     operands[position] = SubRegRef(indices[operand.value - 1])
-        if opcode.name != "INLINEASM" and opcode.is_variadic:
-            operands.sort(key=lambda operand: isinstance(operand, Reg) and operand.is_implicit)
         return operands

@@ -94,3 +94,14 @@ FUNCTION_INFO: dict[str, Any] = {
     "numKernargPreloadSGPRs": 0,
     "isWholeWaveFunction": False,
 }
+
+ARGUMENTS = (
+    "privateSegmentBuffer", "dispatchPtr", "queuePtr", "kernargSegmentPtr", "dispatchID",
+    "flatScratchInit", "privateSegmentSize", "firstKernArgPreloadReg", "workGroupIDX",
+    "workGroupIDY", "workGroupIDZ", "workGroupInfo", "LDSKernelId", "privateSegmentWaveByteOffset",
+    "implicitArgPtr", "implicitBufferPtr", "workItemIDX", "workItemIDY", "workItemIDZ",
+)  # fmt: skip
+
+# Keys of LLVM 11 to 21.
+RENAMED_KEYS = {"hasEHCatchret": "hasEHContTarget"}
+DROPPED_KEYS = {"scratchWaveOffsetReg"}
