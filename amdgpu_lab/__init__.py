@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+import sys
 from typing import TYPE_CHECKING
 
 # Each name is imported on first use, so that `import amdgpu_lab` stays quick.
@@ -11,7 +12,10 @@ _PUBLIC = {
     "example": "course.examples",
     "load": "loading",
     "parse": "loading",
+    "plot_pressure": "views.pressure",
+    "pressure": "views.pressure",
     "run_pass": "passes",
+    "spill_slots": "views.spills",
 }
 
 if TYPE_CHECKING:
@@ -20,6 +24,9 @@ if TYPE_CHECKING:
     from .loading import load as load
     from .loading import parse as parse
     from .passes import run_pass as run_pass
+    from .views.pressure import plot_pressure as plot_pressure
+    from .views.pressure import pressure as pressure
+    from .views.spills import spill_slots as spill_slots
 
 __all__ = sorted(_PUBLIC)
 
@@ -32,3 +39,9 @@ def __getattr__(name: str) -> object:
 
 def __dir__() -> list[str]:
     return list(__all__)
+
+
+if "IPython" in sys.modules and (_shell := sys.modules["IPython"].get_ipython()):
+    from .views.formatters import register_formatters
+
+    register_formatters(_shell)

@@ -1,4 +1,4 @@
-; Made by: llc-22 -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1030 odd_or_even.ll -o -
+; Made by: llc-22 -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1030 -disable-block-placement odd_or_even.ll -o -
 	.amdgcn_target "amdgcn-amd-amdhsa--gfx1030"
 	.amdhsa_code_object_version 6
 	.text
@@ -14,21 +14,15 @@ odd_or_even:                            ; @odd_or_even
                                         ; implicit-def: $vgpr0
 	s_and_saveexec_b32 s4, vcc_lo
 	s_xor_b32 s4, exec_lo, s4
-	s_cbranch_execnz .LBB0_3
-; %bb.1:                                ; %Flow
-	s_andn2_saveexec_b32 s4, s4
-	s_cbranch_execnz .LBB0_4
-.LBB0_2:                                ; %done
-	s_or_b32 exec_lo, exec_lo, s4
-	s_setpc_b64 s[30:31]
-.LBB0_3:                                ; %odd
+; %bb.1:                                ; %odd
 	v_lshlrev_b32_e32 v0, 1, v1
 	v_add3_u32 v0, v0, v1, 1
                                         ; implicit-def: $vgpr1
+; %bb.2:                                ; %Flow
 	s_andn2_saveexec_b32 s4, s4
-	s_cbranch_execz .LBB0_2
-.LBB0_4:                                ; %even
+; %bb.3:                                ; %even
 	v_lshrrev_b32_e32 v0, 1, v1
+; %bb.4:                                ; %done
 	s_or_b32 exec_lo, exec_lo, s4
 	s_setpc_b64 s[30:31]
 .Lfunc_end0:
@@ -46,7 +40,7 @@ odd_or_even:                            ; @odd_or_even
 	.set odd_or_even.has_indirect_call, 0
 	.section	.AMDGPU.csdata,"",@progbits
 ; Function info:
-; codeLenInByte = 76
+; codeLenInByte = 52
 ; TotalNumSgprs: 34
 ; NumVgprs: 2
 ; ScratchSize: 0

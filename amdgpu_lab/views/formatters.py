@@ -1,0 +1,27 @@
+"""Tells IPython how to show the lower layers' types, without importing them or their views."""
+
+from __future__ import annotations
+
+import importlib
+from functools import partial
+from typing import Any
+
+# Each type, and the function of this package that turns one into HTML.
+_HTML = {
+    "mir.function.Function": "code.function_html",
+    "mir.function.Module": "code.module_html",
+    "passes.runner.PassResult": "pass_result.pass_result_html",
+}
+
+
+def register_formatters(shell: Any) -> None:
+    """`shell` is the running IPython."""
+    formatter = shell.display_formatter.formatters["text/html"]
+    for type_name, view_name in _HTML.items():
+        module, _, name = type_name.rpartition(".")
+        formatter.for_type_by_name(f"amdgpu_lab.{module}", name, partial(_draw, view_name))
+
+
+def _draw(view_name: str, value: object) -> str:
+    module, _, name = view_name.rpartition(".")
+    return str(getattr(importlib.import_module(f"{__package__}.{module}"), name)(value))

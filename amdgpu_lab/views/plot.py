@@ -1,0 +1,90 @@
+"""The look that every plot shares.
+
+A plot brings its own white ground, so one picture reads in any theme and on any slide. Series
+differ by line style or hatching as well as by colour.
+"""
+
+from __future__ import annotations
+
+import base64
+import io
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import matplotlib.style
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
+
+BLUE, ORANGE, GREEN, PURPLE, RED = "#1266c0", "#c85f00", "#00805a", "#9a3fb5", "#c62828"
+INK, MUTED, RULE, PANEL = "#1a1a1a", "#5f6368", "#c9ccd1", "#eef0f3"
+# Vector things are blue and scalar things orange, as in the listings.
+SERIES: dict[str, dict[str, Any]] = {
+    "VGPR": {"color": BLUE, "linestyle": "-"},
+    "SGPR": {"color": ORANGE, "linestyle": "--"},
+    "AGPR": {"color": GREEN, "linestyle": ":"},
+}
+WIDTH = 9.0  # Inches, shown at 100 pixels each: this fits a notebook on a 1280-pixel screen.
+_CHARACTERS_ACROSS = 105  # Of small text, in the width of a plot.
+_STYLE: dict[Any, Any] = {
+    "font.size": 11,
+    "text.color": INK,
+    "text.parse_math": False,  # Register names are full of dollar signs.
+    "axes.edgecolor": MUTED,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.titlelocation": "left",
+    "axes.titlesize": 12,
+    "axes.titleweight": "bold",
+    "axes.axisbelow": True,
+    "axes.prop_cycle": cycler(color=[BLUE, ORANGE, GREEN, PURPLE], ls=["-", "--", ":", "-."]),
+    "grid.color": PANEL,
+    "legend.frameon": False,
+    "lines.linewidth": 2.2,
+}
+
+
+class Plot(Figure):
+    """A matplotlib figure that shows itself in a notebook. `savefig` writes PNG or SVG."""
+
+    description = "plot"  # What it shows, for those who cannot see it.
+
+    def __repr__(self) -> str:
+        return f"<{self.description}>"
+
+    __str__ = __repr__
+
+    def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, Any], dict[str, Any]]:
+        picture = io.BytesIO()
+        self.savefig(picture, format="png", dpi=150, metadata={"Software": None})
+        shown = {"width": round(100 * self.get_figwidth()), "alt": self.description}
+        return {"image/png": base64.b64encode(picture.getvalue()).decode()}, {"image/png": shown}
+
+
+@contextmanager
+def new_plot(description: str, height: float = 3.6, width: float = WIDTH) -> Iterator[Plot]:
+    """An empty figure, in the shared style while the `with` block draws on it."""
+    with matplotlib.style.context(["default", _STYLE]):
+        plot = Plot(figsize=(width, height), layout="constrained")
+        plot.description = description
+        yield plot
+
+
+def mark_spans(axes: Axes, spans: Sequence[tuple[str, int]]) -> None:
+    """Name the runs of the x axis, given as (name, length), along the top where there is room."""
+    total = sum(length for _, length in spans)
+    start, ticks, names, boundaries = 0, [], [], []
+    for name, length in spans:
+        room = _CHARACTERS_ACROSS * length / total
+        if room > len(name):
+            ticks.append(start + length / 2)
+            names.append(name)
+        if room > 1 and start:
+            boundaries.append(start)
+        start += length
+    axes.vlines(boundaries, 0, 1, transform=axes.get_xaxis_transform(), color=RULE, linewidth=0.8)
+    top = axes.secondary_xaxis("top")
+    top.set_xticks(ticks, names, color=MUTED, fontsize=9)
+    top.tick_params(length=0)
+    top.spines["top"].set_visible(False)

@@ -1,0 +1,84 @@
+"""What every widget shares: its files, a still picture, and export to one offline page."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from html import escape
+from pathlib import Path
+from typing import Any
+
+import anywidget
+import ipywidgets
+
+from .markup import STATIC
+
+_IMPORT = re.compile(r'^import [^;]* from "(\.[^"]+)";\n', re.M)
+_PAGE = """<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{title}</title>
+<style>:root {{ color-scheme: light dark; }} main {{ max-width: 1240px; margin: auto; }}
+{css}</style>
+<main></main>
+<script type="application/json" id="widget">{widget}</script>
+<script type="module">{runner}</script>
+</html>
+"""
+
+
+def script(name: str) -> str:
+    """An ES module of `static/` with its imports pasted in, since anywidget takes one text.
+
+    The modules then share a scope, so their top-level names must differ.
+    """
+    seen: set[Path] = set()
+
+    def paste(path: Path) -> str:
+        if path in seen:
+            return ""
+        seen.add(path)
+        text = path.read_text("utf-8")
+        return _IMPORT.sub(lambda match: paste((path.parent / match[1]).resolve()), text)
+
+    return paste(STATIC / name)
+
+
+class View(anywidget.AnyWidget):
+    """A widget of this package.
+
+    A subclass sets `_esm = script(...)` and `_css = stylesheet(...)`, draws inside an element of
+    class "lab", and defines `__repr__` and `still_html`.
+    """
+
+    _esm: str
+    _css: str
+
+    def still_html(self) -> str:
+        """What stands in for the widget where no kernel runs, as on a git host."""
+        raise NotImplementedError
+
+    def offline_state(self) -> dict[str, Any]:
+        """All that the script needs with no kernel to ask: by default, the synced traits."""
+        names = set(self.keys) - set(ipywidgets.DOMWidget.class_trait_names())
+        return {name: getattr(self, name) for name in sorted(names) if not name.startswith("_")}
+
+    def to_html(self) -> str:
+        """One page that stays interactive with no kernel and no network."""
+        widget = json.dumps({"source": self._esm, "state": self.offline_state()})
+        return _PAGE.format(
+            title=escape(repr(self).strip("<>")),
+            css=self._css,
+            widget=widget.replace("<", "\\u003c"),  # Or "</script>" in a name would end the data.
+            runner=script("offline.js"),
+        )
+
+    def export(self, path: str | os.PathLike[str]) -> None:
+        """Save `to_html()` as a file."""
+        Path(path).write_text(self.to_html(), encoding="utf-8")
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        data, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
+        return {**data, "text/plain": repr(self), "text/html": self.still_html()}, metadata
