@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import islice
 from typing import TYPE_CHECKING, ClassVar
 
 from ..target import PhysReg, RegClass, SubRegIndex, base_class
@@ -57,6 +58,16 @@ class VirtReg:
         """The instruction that defines it, if there is exactly one."""
         found = {operand.instruction for operand in self._operands if operand.is_def}
         return found.pop() if len(found) == 1 else None
+
+    @property
+    def ssa_definition(self) -> Instruction | None:
+        """`definition` for SSA form: it stops at the first, so many uses do not slow it down."""
+        return next((operand.instruction for operand in self._operands if operand.is_def), None)
+
+    def first_uses(self, count: int) -> list[Reg]:
+        """`uses[:count]`, without looking at the rest."""
+        uses = (op for op in self._operands if not op.is_def and not op.instruction.is_debug)
+        return list(islice(uses, count))
 
     def replace_with(self, other: Register) -> None:
         """Make every operand that names this register name `other`."""

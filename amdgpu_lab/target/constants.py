@@ -41,8 +41,10 @@ def is_inline_value(value: int, value_type: str, subtarget: Subtarget) -> bool:
     match value_type:
         case "i32" | "f32" | "v2i32" | "v2f32" | "v2i16":
             return fits(32, "f32")
-        case "i64" | "f64" | "av64":
+        case "i64" | "f64":
             return fits(64, "f64")
+        case "av64":  # A pseudo that becomes two 32-bit moves.
+            return fits(32, "f32") and is_inline_value(value >> 32, "i32", subtarget)
         case "i16":
             return signed(value, 64) in INLINE_INTEGERS
         case "f16" | "bf16":

@@ -71,4 +71,7 @@ def _retie_result(instruction: Instruction, first: int, second: int) -> None:
 
 
 def _swap(instruction: Instruction, first: int | str, second: int | str) -> None:
-    instruction[second], instruction[first] = instruction[first], instruction[second]
+    one, other = instruction[first], instruction[second]
+    instruction[first] = 0  # Frees the operand, so that it moves and is not copied.
+    instruction[second] = one
+    instruction[first] = other
