@@ -113,6 +113,8 @@ def _split_below(instruction: Instruction) -> None:
     block = instruction.block
     live = LiveUnits.after(instruction).units & ~reserved_units(block.function)
     tail = block.split(instruction.next)
+    tail.name = block.name  # Both halves come from the same IR block.
+    tail.attributes = tuple(each for each in block.attributes if each.startswith("%ir-block"))
     read = (operand.physical for each in tail for operand in each.uses)
     passed_on = (register for successor in tail.successors for register in successor.live_ins)
     for register in sorted(filter(None, [*passed_on, *read]), key=lambda each: -each.size):
