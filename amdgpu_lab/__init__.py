@@ -16,9 +16,11 @@ _PUBLIC = {
     "pressure": "views.pressure",
     "run_pass": "passes",
     "spill_slots": "views.spills",
+    "to_asm": "asm",
 }
 
 if TYPE_CHECKING:
+    from .asm import to_asm as to_asm
     from .course.examples import example as example
     from .errors import LabError as LabError
     from .loading import load as load

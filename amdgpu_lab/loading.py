@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
+from .asm import is_assembly, read_assembly
 from .errors import ParseError
 from .mir import Module, Source
 from .mir.choose_target import TargetOptions
@@ -27,6 +28,8 @@ def parse(
 ) -> Module:
     """Read MIR or assembly from a string. `name` stands for the file in error messages."""
     source = make_source(name, text)
+    if is_assembly(source.text):
+        return read_assembly(source, TargetOptions(mcpu, mattr))
     return read_mir(source, TargetOptions(mcpu, mattr).completed_from(source.text))
 
 

@@ -24,18 +24,22 @@ NUMBERED = re.compile(r"(SGPR|VGPR|AGPR|TTMP)(\d+)")
 ENCODING_ALIAS = re.compile(r"_(ci|vi|gfx\w+?)(_|$)")
 
 
-def dump() -> Json:
+def build_program(name: str, folder: Path) -> Path:
+    """Compile one of the C++ programs beside this file against LLVM."""
+
     def config(*flags: str) -> list[str]:
         return subprocess.check_output(["llvm-config-22", *flags], text=True).split()
 
     libraries = config("--link-static", "--libs", "amdgpucodegen")
+    linked = [library for library in libraries if "Polly" not in library]
+    flags = [*config("--cxxflags", "--ldflags"), *linked, "-lzstd", "-lz"]
+    subprocess.run(["c++", HERE / f"{name}.cpp", "-o", folder / name, *flags], check=True)
+    return folder / name
+
+
+def dump() -> Json:
     with tempfile.TemporaryDirectory() as folder:
-        program = Path(folder, "dump_tables")
-        source = HERE / "dump_tables.cpp"
-        linked = [library for library in libraries if "Polly" not in library]
-        flags = [*config("--cxxflags", "--ldflags"), *linked, "-lzstd", "-lz"]
-        subprocess.run(["c++", source, "-o", program, *flags], check=True)
-        return json.loads(subprocess.check_output([program]))
+        return json.loads(subprocess.check_output([build_program("dump_tables", Path(folder))]))
 
 
 class Pool(dict[str, int]):

@@ -1,0 +1,116 @@
+"""Builds a function's blocks and edges from its labels and instructions."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+
+from ..errors import ParseError, did_you_mean
+from ..mir import Block, Function, Instruction, Symbol, build
+from .constants import label_in
+from .matcher import Mismatch
+from .parse_instruction import InstructionParser
+from .statements import Statement
+
+_BLOCK_NUMBER = re.compile(r"(?:%bb\.|\.?L?BB\d+_)(\d{1,9})")
+
+
+def read_body(function: Function, statements: list[Statement], parser: InstructionParser) -> None:
+    """A block starts at a label, at one of llc's `; %bb.N:` marks, and after a branch."""
+    labelled = _labelled_blocks(function, statements)
+
+    def block_at(label: str) -> Block:
+        if label not in labelled:
+            hint = did_you_mean(label, labelled)
+            raise Mismatch(-1, f"{function.name} has no label '{label}'", hint)
+        return labelled[label]
+
+    block = None
+    for statement in statements:
+        if statement.kind != "instruction":
+            block = labelled[statement.name]
+            continue
+        instruction = _instruction(statement, function, parser, block_at)
+        if block is None:
+            block = function.new_block()
+            function.blocks.insert(0, function.blocks.pop())
+        elif block.last and _ends_block(block.last, instruction):
+            block = function.new_block(after=block)
+        block.append(instruction)
+    if not function.blocks:
+        function.new_block()
+    _number_blocks(function)
+    for block, following in zip(function.blocks, [*function.blocks[1:], None], strict=True):
+        _mark_tail_call(block)
+        for successor in [*_far_targets(block, labelled), *block.implied_successors(following)]:
+            block.add_successor(successor)
+
+
+def _labelled_blocks(function: Function, statements: list[Statement]) -> dict[str, Block]:
+    labelled: dict[str, Block] = {}
+    for statement in statements:
+        if statement.name in labelled:
+            cause = (
+                f"the label '{statement.name}' is already on line {labelled[statement.name].line}"
+            )
+            raise ParseError(cause, function.source.locate(statement.line, statement.column))
+        if statement.kind != "instruction":
+            block = labelled[statement.name] = function.new_block()
+            block.name, block.line = statement.name, statement.line
+    return labelled
+
+
+def _instruction(
+    statement: Statement,
+    function: Function,
+    parser: InstructionParser,
+    block_at: Callable[[str], Block],
+) -> Instruction:
+    try:
+        instruction = parser.parse(statement.text, block_at)
+    except Mismatch as mismatch:
+        start = mismatch.start if mismatch.start >= 0 else statement.text.rfind(" ") + 1
+        place = function.source.locate(statement.line, statement.column + start)
+        raise ParseError(mismatch.cause, place, mismatch.hint) from None
+    instruction.line, instruction.comment = statement.line, statement.comment
+    return instruction
+
+
+def _ends_block(last: Instruction, following: Instruction) -> bool:
+    """As in MIR, a conditional branch shares its block with the plain branch after it."""
+    if last.opcode.is_barrier:
+        return True
+    return last.opcode.is_branch and following.name != "S_BRANCH"
+
+
+def _number_blocks(function: Function) -> None:
+    """Keep llc's block numbers where the labels show them, so that they match the MIR's."""
+    stated = [_BLOCK_NUMBER.fullmatch(block.name) for block in function.blocks]
+    taken = {int(match[1]) for match in stated if match}
+    if len(taken) < sum(map(bool, stated)):
+        stated, taken = [None] * len(stated), set()
+    free = (number for number in range(len(stated) + len(taken)) if number not in taken)
+    for block, match in zip(function.blocks, stated, strict=True):
+        block.number = int(match[1]) if match else next(free)
+        block.name = "" if block.name.startswith("%") else block.name
+    function.remove_block(function.new_block(number=max(each.number for each in function.blocks)))
+
+
+def _far_labels(block: Block) -> list[str]:
+    symbols = (op for each in block for op in each.operands if isinstance(op, Symbol))
+    return list(dict.fromkeys(filter(None, map(label_in, symbols))))
+
+
+def _far_targets(block: Block, labelled: dict[str, Block]) -> list[Block]:
+    """A branch that is too far for 16 bits adds a distance between labels to the PC."""
+    if not block.last or not block.last.opcode.is_indirect_branch:
+        return []
+    return [labelled[label] for label in _far_labels(block) if label in labelled]
+
+
+def _mark_tail_call(block: Block) -> None:
+    """A jump to a computed address that is neither a return nor a far branch is a tail call."""
+    jump = block.last
+    if jump and jump.name == "S_SETPC_B64" and not _far_labels(block):
+        call = jump.replace_with(build("SI_TCRETURN", jump[0], 0, 0))
+        call.line, call.comment = jump.line, jump.comment

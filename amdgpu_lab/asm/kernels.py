@@ -1,0 +1,76 @@
+"""What a launch needs to know about a kernel: its descriptor, its metadata and its signature."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import yaml
+
+from ..errors import ParseError
+from ..mir import Function, Source
+from ..mir.ir import Signature
+from ..mir.names import quote
+from .statements import Statement
+
+Metadata = dict[str, Any]
+_ADDRESS_SPACES = {"generic": 0, "global": 1, "region": 2, "local": 3, "constant": 4, "private": 5}
+_FLOATS = "half", "float", "double"
+
+
+def read_metadata(passage: Statement, source: Source) -> dict[str, Metadata]:
+    """Each kernel's entry in an `.amdgpu_metadata` passage, by the kernel's name."""
+    try:
+        document = yaml.load(passage.text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+        kernels = {str(entry[".name"]): entry for entry in document.get("amdhsa.kernels", [])}
+        for entry in kernels.values():
+            _parameters(entry)
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        place = source.locate(passage.line + (mark.line + 1 if mark else 0))
+        raise ParseError(
+            f"the metadata is not YAML: {getattr(error, 'problem', error)}", place
+        ) from None
+    except (AttributeError, KeyError, TypeError, ValueError):
+        cause = "the metadata must list kernels, each with a .name and .args that have a .size"
+        raise ParseError(cause, source.locate(passage.line)) from None
+    return kernels
+
+
+def describe(
+    function: Function, descriptor: dict[str, int] | None, metadata: Metadata | None
+) -> Signature:
+    """Record the descriptor and metadata in `function.info`, and give the signature they imply."""
+    signature = Signature(function.name, is_definition=True)
+    if descriptor is not None:
+        function.info["descriptor"] = descriptor
+        function.info["ldsSize"] = descriptor.get("group_segment_fixed_size", 0)
+        function.frame.info["stackSize"] = descriptor.get("private_segment_fixed_size", 0)
+    if metadata is not None:
+        function.info["metadata"] = metadata
+        signature.parameter_texts = _parameters(metadata)
+        if largest := metadata.get(".max_flat_workgroup_size"):
+            signature.attributes["amdgpu-flat-work-group-size"] = f"1,{largest}"
+    if descriptor is not None or metadata is not None:
+        signature.convention = "amdgpu_kernel"
+    return signature
+
+
+def _parameters(metadata: Metadata) -> tuple[str, ...]:
+    arguments = metadata.get(".args", [])
+    return tuple(
+        _type(argument) + (f" %{quote(str(argument['.name']))}" if ".name" in argument else "")
+        for argument in arguments
+        if not argument.get(".value_kind", "").startswith("hidden_")
+    )
+
+
+def _type(argument: Metadata) -> str:
+    """An IR type with the argument's size that lands on its offset."""
+    size, offset = int(argument[".size"]), int(argument.get(".offset", 0))
+    if ".address_space" in argument:
+        return f"ptr addrspace({_ADDRESS_SPACES[argument['.address_space']]})"
+    if argument.get(".type_name") in _FLOATS:
+        return str(argument[".type_name"])
+    if size in (1, 2, 4, 8) and offset % size == 0:
+        return f"i{8 * size}"
+    return f"ptr addrspace(4) byref([{size} x i8]) align {offset & -offset or 1}"
