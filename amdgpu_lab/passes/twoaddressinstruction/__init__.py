@@ -12,6 +12,7 @@ stay, so the pass prefers a longer form with no tie: `%3 = V_FMA_F32_e64 %0, %1,
 
     tuples.py   lower_reg_sequence, lower_insert_subreg   tuples are built by copies into parts
     ties.py     untie, copy_tied_source                   the two rewrites above
+    forms.py    the forms with no tie
     homes.py    which physical register a value is likely to end up in
 
 On other targets LLVM also tries to commute the tied source away. No AMDGPU instruction allows it:

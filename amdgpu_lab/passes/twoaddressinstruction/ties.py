@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from ...mir import Instruction, Reg, build
-from ..common.three_address import to_three_address
 from ..decisions import Log
+from .forms import to_three_address
 from .homes import Homes, copied_operand
 
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from ...mir import Imm, Instruction, Operand, Reg, build
 from ...target import Opcode, Subtarget, find_opcode, opcode, signed
-from .legality import constant_bus_limit, is_legal, is_literal, register_kind
+from ..common.legality import constant_bus_limit, is_legal, is_literal, register_kind
 
 _ACCUMULATE = re.compile(r"V_(F?MAC)_((?:LEGACY_)?F\d+)(?:_t16|_fake16)?_e(32|64)")
 _UNTIED = {"MAC": "MAD", "FMAC": "FMA"}
@@ -102,7 +102,7 @@ def _known_constant(operand: Operand) -> _Constant | None:
 def _retire(move: Instruction) -> None:
     """Blank a move that has lost its last reader. The caller may still be holding on to it."""
     result = move.reg(0)
-    if result.virtual and not result.virtual.uses:
+    if result.virtual and not result.virtual.first_uses(1):
         while len(move.operands) > 1:
             move.remove_operand(-1)
         move.opcode, result.is_dead = opcode("IMPLICIT_DEF"), True
