@@ -55,11 +55,19 @@ class Plot(Figure):
 
     __str__ = __repr__
 
-    def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, Any], dict[str, Any]]:
+    @property
+    def pixel_width(self) -> int:
+        """How wide to show it. The picture has more pixels than this, to stay sharp."""
+        return round(100 * self.get_figwidth())
+
+    def png(self) -> bytes:
         picture = io.BytesIO()
         self.savefig(picture, format="png", dpi=150, metadata={"Software": None})
-        shown = {"width": round(100 * self.get_figwidth()), "alt": self.description}
-        return {"image/png": base64.b64encode(picture.getvalue()).decode()}, {"image/png": shown}
+        return picture.getvalue()
+
+    def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, Any], dict[str, Any]]:
+        shown = {"width": self.pixel_width, "alt": self.description}
+        return {"image/png": base64.b64encode(self.png()).decode()}, {"image/png": shown}
 
 
 @contextmanager
