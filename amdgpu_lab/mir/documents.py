@@ -21,6 +21,7 @@ from .source import Source
 
 _MARKER = re.compile(r"(?:---|\.\.\.)(?=[\s|]|$)")
 _BLOCK_SCALAR = re.compile(r"\s*\|[-+\d]*\s*(?:#.*)?$")
+_COMMENT = re.compile(r"\s*#(?!\d)")  # In IR, #0 is a group of attributes.
 _BODY = re.compile(r"(\s*)body\s*:\s*(.*)")
 _KEY = re.compile(r"(\s*)(?!successors|liveins\s*:\s*\$)[A-Za-z_]\w*\s*:(?:\s|$)")
 _NUMBER = re.compile(r"-?\d{1,20}|0x[0-9a-fA-F]{1,16}")
@@ -105,7 +106,7 @@ def documents(source: Source) -> Iterator[Document]:
         if first is None:
             continue
         if _BLOCK_SCALAR.match(lines[first]):
-            code = (line for line in lines[first + 1 : stop] if not line.lstrip().startswith("#"))
+            code = (line for line in lines[first + 1 : stop] if not _COMMENT.match(line))
             yield Document(ir=textwrap.dedent("\n".join(code)) + "\n")
         else:
             yield _function(source, lines[first:stop], first + 1)

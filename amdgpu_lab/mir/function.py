@@ -35,6 +35,7 @@ class Function:
         self.module = module or Module()
         self.source = self.module.source
         self.language = "mir"  # Or "asm": how it was written, and so how it is shown.
+        self.stage = ""  # Read from a dump of llc's: where it was printed, as in "after greedy".
         self.blocks: list[Block] = []
         self.virtual_registers: list[VirtReg] = []
         self.live_ins: list[tuple[PhysReg, VirtReg | None]] = []

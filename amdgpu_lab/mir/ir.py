@@ -10,10 +10,16 @@ from ..errors import ParseError
 from .ir_types import MAX_GLOBAL_BYTES, IRType, Relocation, TypeReader
 from .names import NAME, unquote
 
-_FUNCTION = re.compile(rf"^\s*(define|declare)\b([^@]*)@({NAME})\s*\(", re.M)
-_VARIABLE = re.compile(rf"^\s*@({NAME})\s*=(.*?)\b(global|constant)\s+(.*)", re.M)
+_FUNCTION = re.compile(rf"^[ \t]*(define|declare)\b([^@]{{0,500}})@({NAME})\s*\(", re.M)
+_VARIABLE = re.compile(rf"^[ \t]*@({NAME})\s*=(.*?)\b(global|constant)\s+(.*)", re.M)
 _ATTRIBUTE = re.compile(r'"([^"]*)"(?:="([^"]*)")?|#(\d+)|!\S+ !\S+|([a-z_]+)(?:\(([^)]*)\))?')
 _CONVENTION = re.compile(r"\b(amdgpu_\w+|spir_\w+|fastcc|coldcc)\b")
+_DEFINITION = re.compile(rf"^[ \t]*([%@]{NAME})\s*=(.*)", re.M)
+_ADDRESS_SPACE = re.compile(r"addrspace\((\d{1,9})\)")
+_TYPED_POINTER = re.compile(
+    rf"(?:\bptr|{_ADDRESS_SPACE.pattern}\*?)"
+    rf"(?: (?!addrspace)[a-z_\d]+(?:\(\w*\))?){{0,12}} (%{NAME})"
+)
 _BRACKET = re.compile(r'"[^"]*"|[(\[{<,>}\])]')
 
 
@@ -75,6 +81,7 @@ class IRModule:
 
     def __init__(self, text: str = "") -> None:
         self.text = text
+        self._address_spaces: dict[str, dict[str, int]] = {}
 
     @cached_property
     def _code(self) -> str:
@@ -82,21 +89,21 @@ class IRModule:
 
     @cached_property
     def triple(self) -> str:
-        match = re.search(r'^\s*target triple\s*=\s*"([^"]*)"', self._code, re.M)
+        match = re.search(r'^[ \t]*target triple\s*=\s*"([^"]*)"', self._code, re.M)
         return match[1] if match else ""
 
     @cached_property
     def metadata(self) -> dict[str, str]:
         """Each metadata node's text, by its name with the `!`."""
-        return dict(re.findall(r"^\s*(![-\w.]+)\s*=\s*(.*)", self._code, re.M))
+        return dict(re.findall(r"^[ \t]*(![-\w.]+)\s*=\s*(.*)", self._code, re.M))
 
     @cached_property
     def _named_types(self) -> dict[str, str]:
-        return dict(re.findall(rf"^\s*(%{NAME})\s*=\s*type\s+(.*)", self._code, re.M))
+        return dict(re.findall(rf"^[ \t]*(%{NAME})\s*=\s*type\s+(.*)", self._code, re.M))
 
     @cached_property
     def functions(self) -> dict[str, Signature]:
-        groups = dict(re.findall(r"^\s*attributes\s+#(\d+)\s*=\s*\{([^}]*)\}", self._code, re.M))
+        groups = dict(re.findall(r"^[ \t]*attributes\s+#(\d+)\s*=\s*\{([^}]*)\}", self._code, re.M))
         found = {}
         for match in _FUNCTION.finditer(self._code):
             parameters, end = _split_list(self._code, match.end())
@@ -112,6 +119,23 @@ class IRModule:
                 self._named_types,
             )
         return found
+
+    def address_space(self, pointer: str, function: str = "") -> int:
+        """Where a global (`@table`) or a value of a function (`%p`) points; 0 if unknown."""
+        if function not in self._address_spaces:
+            self._address_spaces[function] = _address_spaces(self._bodies.get(function, ""))
+        return self._address_spaces[function].get(pointer, 0)
+
+    @cached_property
+    def _bodies(self) -> dict[str, str]:
+        """The text of each function, and under "" that of the global variables."""
+        starts = list(_FUNCTION.finditer(self._code))
+        ends = [*(match.start() for match in starts[1:]), None]
+        bodies = {
+            unquote(match[3]): self._code[match.end() : end]
+            for match, end in zip(starts, ends, strict=False)
+        }
+        return bodies | {"": "\n".join(match[0] for match in _VARIABLE.finditer(self._code))}
 
     @cached_property
     def variables(self) -> dict[str, GlobalVariable]:
@@ -140,6 +164,15 @@ class IRModule:
             reader.constant(type, data, 0, relocations)
             variable.data, variable.relocations = bytes(data), tuple(relocations)
         return variable
+
+
+def _address_spaces(code: str) -> dict[str, int]:
+    """By name: from the type written before a pointer, or else the one in its definition."""
+    found = {}
+    for name, definition in _DEFINITION.findall(code):
+        if spaces := _ADDRESS_SPACE.findall(definition.rpartition(" to ")[2]):
+            found[name] = int(spaces[0])
+    return found | {name: int(space or 0) for space, name in _TYPED_POINTER.findall(code)}
 
 
 def _attributes(text: str, groups: dict[str, str]) -> dict[str, str]:

@@ -10,6 +10,11 @@ _ESCAPE = re.compile(rb"\\(\\|[0-9a-fA-F]{2})")
 _NEEDS_ESCAPE = re.compile(rb'[^ -~]|["\\]')
 
 
+def is_bare(name: str) -> bool:
+    """Whether MIR reads the name with no quotes around it."""
+    return bool(re.fullmatch(r"[-\w.$]+", name, re.ASCII))
+
+
 def quote(name: str, *, numbers: bool = False) -> str:
     """`name` as LLVM prints it. With `numbers`, all digits stands for an unnamed value."""
     if _BARE.fullmatch(name) or (numbers and name.isdecimal()):

@@ -229,9 +229,10 @@ class Imm:
     """An integer constant. A float in a selected instruction is one too: its bit pattern."""
 
     value: int
+    flag: str = ""  # A relocation flag, left from the symbol that was folded to this number.
 
     def __repr__(self) -> str:
-        return str(self.value)
+        return f"target-flags({self.flag}) {self.value}" if self.flag else str(self.value)
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,6 +11,7 @@ from ..target.registers import subreg_indices
 from . import parse_operands
 from .block import ALL_LANES, Block
 from .instruction import Instruction
+from .live_ins import WrittenLiveIns, live_in_entries
 from .names import NAME, unquote
 from .operands import BlockRef, Imm, Operand, Reg, SubRegRef
 from .parse_memory import memory_access
@@ -24,6 +25,7 @@ _ANNOTATION = re.compile(
     r"(debug-location|debug-instr-number|pre-instr-symbol|post-instr-symbol|heap-alloc-marker"
     r"|pcsections|mmra|cfi-type|deactivation-symbol)\b"
 )
+_SUCCESSORS, _LIVE_INS = re.compile(r"successors\s*:"), re.compile(r"liveins\s*:")
 _END_OF_OPERANDS = "::", "{", "}"
 
 
@@ -85,9 +87,9 @@ class BodyParser:
         return block
 
     def statement(self, line: Scanner, block: Block) -> None:
-        if line.accept("successors:"):
+        if line.match(_SUCCESSORS):
             self.successors(line, block)
-        elif line.accept("liveins:"):
+        elif line.match(_LIVE_INS):
             self.live_ins(line, block)
         else:
             self.instructions(line, block)
@@ -111,6 +113,7 @@ class BodyParser:
                 break
 
     def live_ins(self, line: Scanner, block: Block) -> None:
+        entries = live_in_entries(block.live_ins)
         while not line.at_end:
             start = line.position
             name = line.require(re.compile(r"\$\w+"), "a physical register, such as $vgpr0")[0]
@@ -122,9 +125,10 @@ class BodyParser:
             if line.accept(":"):
                 mask = line.require(parse_operands.INTEGER, "a lane mask")
                 lanes = parse_operands.integer(mask[0]) & ALL_LANES
-            block.live_ins[register] = block.live_ins.get(register, 0) | lanes
+            entries.append((register, lanes))
             if not line.accept(","):
                 break
+        block.live_ins = WrittenLiveIns(entries)
 
     def instructions(self, line: Scanner, block: Block) -> None:
         """One instruction, or on the same line the braces of a bundle and what is in them."""
@@ -171,7 +175,7 @@ class BodyParser:
             instruction.flags = frozenset(head[1].split())
         if line.accept("::"):
             accesses = [memory_access(line, self.scope)]
-            while line.accept(","):
+            while line.accept(",") and not line.at_end:
                 accesses.append(memory_access(line, self.scope))
             instruction.memory = tuple(accesses)
         return instruction

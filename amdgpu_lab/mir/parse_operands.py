@@ -8,6 +8,7 @@ from functools import cache
 from .. import target
 from ..errors import TargetError, did_you_mean
 from ..target.registers import preserved_units, register_masks
+from .constants import delay_value, typed_constant
 from .frame import StackSlot
 from .names import NAME, unquote
 from .operands import (
@@ -23,7 +24,6 @@ from .operands import (
     SubRegRef,
     Symbol,
     Tagged,
-    TypedImm,
     VirtReg,
 )
 from .scanner import Scanner
@@ -41,34 +41,36 @@ _REGISTER_FLAGS = {
     "debug-use": ("is_debug",),
     "renamable": ("is_renamable",),
 }
-LOW_LEVEL_TYPE = r"[sp]\d{1,7}|<\s*(?:vscale x )?\d{1,7} x [sp]\d{1,7}\s*>"
+LOW_LEVEL_TYPE = r"[sp]\d{1,7}|<\s*(?:vscale\s+x\s+)?\d{1,7}\s*x\s+[sp]\d{1,7}\s*>"
 _NOT_A_REGISTER = r"(?:bb|stack|fixed-stack|subreg|const|jump-table|ir|ir-block)\."
 _REGISTER = re.compile(
-    rf"(?P<flags>(?:(?:{'|'.join(_REGISTER_FLAGS)})\s+)*)"
+    rf"(?P<flags>(?:(?:{'|'.join(_REGISTER_FLAGS)})(?:\s+|(?=%)))*)"
     rf"(?:\$(?P<physical>\w+)|%(?!{_NOT_A_REGISTER})(?P<virtual>[-\w$]{{1,200}})|_(?!\w))"
-    r"(?:\.(?P<subreg>\w+))?(?:\s*:\s*(?P<class>\w+))?"
-    rf"(?:\s*\(\s*(?P<type>{LOW_LEVEL_TYPE})\s*\))?(?:\s*\(tied-def (?P<tie>\d{{1,4}})\))?"
-    rf"(?:\((?:{LOW_LEVEL_TYPE})\))?"
+    r"(?:\s*\.(?P<subreg>\w+))?(?:\s*:\s*(?P<class>\w+))?"
+    rf"(?:\s*\(\s*(?P<type>{LOW_LEVEL_TYPE})\s*\))?"
+    rf"(?:\s*\(\s*tied-def\s+(?P<tie>\d{{1,4}})\s*\)(?:\((?:{LOW_LEVEL_TYPE})\))?)?"
 )
 INTEGER = re.compile(r"(?:-?\d{1,20}|0x[0-9a-fA-F]{1,16})(?![\w.])")
 _BLOCK = re.compile(rf"%bb\.(\d{{1,9}})(?:\.{NAME})?")
 _SLOT = re.compile(rf"%(fixed-)?stack\.(\d{{1,9}})(?:\.{NAME})?")
 _SUBREG = re.compile(r"%subreg\.(\w+)")
-_TARGET_FLAGS = re.compile(r"target-flags\(([^)]*)\)")
+_TARGET_FLAGS = re.compile(r"target-flags\s*\(\s*([^)]*?)\s*\)")
 _SYMBOL = re.compile(
     rf"@(?P<global>{NAME})|&(?P<external>{NAME})|<mcsymbol (?P<mcsymbol>[^>]*)>"
     r"|%const\.(?P<const>\d+)|%jump-table\.(?P<jump_table>\d+)"
     r"|target-index\((?P<target_index>[^)]*)\)"
 )
 _OFFSET = re.compile(r"([-+])\s*(\d{1,20})")
-_TYPED = re.compile(r"([isp]\d+|half|bfloat|float|double|fp128)\s+([-+\w.]+)")
+_TYPED = re.compile(r"([isp]\d{1,4}|half|bfloat|float|double|fp128)\s+([-+\w.]{1,2000})")
+_DELAY = re.compile(r"\.id0\w*")
 _TAG = re.compile(
     r"(intrinsic|intpred|floatpred|shufflemask|lanemask|blockaddress|liveout|dbg-instr-ref"
     r"|CustomRegMask)\s*(?=\()"
 )
 _METADATA = re.compile(r'(?:distinct )?!(?:"[^"]*"|[-\w.]*)|<0x[0-9a-f]+>')
 _WORD = re.compile(r"[A-Za-z_][-\w]*")
-_DIRECTIVE_ARGUMENT = re.compile(r"<[^>]*>|[-$\w]+")
+_DIRECTIVE_ARGUMENT = re.compile(r"(?!debug-location)(?:<[^>]*>\s*)?[-$\w]+")
+_DIRECTIVE = re.compile(r"[a-z_]+")
 
 
 def operand(scanner: Scanner, scope: Scope) -> Operand:
@@ -99,6 +101,11 @@ def _flag_fields(flags: str) -> dict[str, bool]:
     return {field: True for flag in flags.split() for field in _REGISTER_FLAGS[flag]}
 
 
+def tidy_type(type: str) -> str:
+    """A low-level type with its spaces as llc prints them."""
+    return f"<{' x '.join(map(str.strip, type[1:-1].split('x')))}>" if type[0] == "<" else type
+
+
 def register(scanner: Scanner, scope: Scope) -> Reg | None:
     match = scanner.match(_REGISTER)
     if not match:
@@ -113,7 +120,7 @@ def register(scanner: Scanner, scope: Scope) -> Reg | None:
             group = "class"
             if class_name:
                 scope.classify(named, class_name)
-            named.type = type or named.type
+            named.type = tidy_type(type) if type else named.type
         elif index or class_name:
             group = "subreg" if index else "class"
             raise TargetError(f"only a virtual register takes a {group}, and {named} is physical")
@@ -168,11 +175,11 @@ def metadata(scanner: Scanner) -> Metadata | None:
 
 
 def frame_directive(scanner: Scanner) -> FrameDirective:
-    directive = scanner.require(_WORD, "a CFI directive")[0]
+    directive = scanner.require(_DIRECTIVE, "a CFI directive")[0]
     arguments = []
     while argument := scanner.match(_DIRECTIVE_ARGUMENT):
         arguments.append(argument[0])
-        if scanner.text.startswith(", debug-location", scanner.position) or not scanner.accept(","):
+        if not scanner.accept(","):
             break
     return FrameDirective(directive, tuple(arguments))
 
@@ -188,15 +195,21 @@ def _symbol(scanner: Scanner, scope: Scope) -> Operand | None:
     if match and match.lastgroup:
         kind, name = match.lastgroup.replace("_", "-"), unquote(match[match.lastgroup])
         return Symbol(kind, name, offset(scanner), flags[1] if flags else "")
-    # A relocation flag on anything but a symbol has no effect.
-    return operand(scanner, scope) if flags and not scanner.sees("target-flags") else None
+    if not flags or scanner.sees("target-flags"):
+        return None
+    flagged = operand(scanner, scope)
+    return Imm(flagged.value, flags[1]) if isinstance(flagged, Imm) else flagged
 
 
 def _other(scanner: Scanner, scope: Scope) -> Operand | None:
     if match := scanner.match(_TYPED):
-        return TypedImm(match[1], match[2])
+        return typed_constant(match[1], match[2])
+    if match := scanner.match(_DELAY):
+        return Imm(delay_value(match[0]))
     if match := scanner.match(_TAG):
         arguments = tuple(filter(None, map(str.strip, scanner.bracketed()[1:-1].split(","))))
+        if match[1] == "lanemask" and len(arguments) == 1 and INTEGER.fullmatch(arguments[0]):
+            arguments = (f"0x{integer(arguments[0]):016X}",)
         if match[1] != "CustomRegMask":
             return Tagged(match[1], arguments)
         units = 0

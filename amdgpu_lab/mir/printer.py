@@ -8,9 +8,11 @@ from dataclasses import dataclass
 from ..target import Opcode
 from ..target.classes import class_by_id, class_ids
 from .block import ALL_LANES, CERTAIN, Block
+from .constants import delay_text
 from .function import Function
 from .instruction import Instruction
-from .names import quote
+from .live_ins import live_in_entries
+from .names import is_bare, quote
 from .operands import Imm, Reg, VirtReg
 
 INSTRUCTION_FLAGS = (
@@ -18,8 +20,9 @@ INSTRUCTION_FLAGS = (
     "nuw", "nsw", "exact", "nofpexcept", "nomerge", "unpredictable", "noconvergent", "nneg",
     "disjoint", "nusw", "samesign", "inbounds",
 )  # fmt: skip
-_ASM_TRAITS = {1: "sideeffect", 8: "mayload", 16: "maystore", 32: "isconvergent", 2: "alignstack"}
-_ASM_KINDS = "", "reguse", "regdef", "regdef-ec", "clobber", "imm", "mem", "func"
+ASM_TRAITS = {1: "sideeffect", 8: "mayload", 16: "maystore", 32: "isconvergent", 2: "alignstack"}
+ASM_KINDS = "", "reguse", "regdef", "regdef-ec", "clobber", "imm", "mem", "func"
+_ASM_ANY_MEMORY = 4  # The code of the constraint "m".
 
 
 @dataclass(frozen=True)
@@ -67,7 +70,7 @@ def _assembly_lines(function: Function) -> Iterator[Line]:
 
 
 def _block_lines(block: Block, following: Block | None, simplify: bool) -> Iterator[Line]:
-    name = f".{quote(block.name)}" if block.name else ""
+    name = f".{block.name if is_bare(block.name) else quote(block.name)}" if block.name else ""
     attributes = f" ({', '.join(block.attributes)})" if block.attributes else ""
     yield Line(f"{block}{name}{attributes}:", block, is_label=True)
     heading = list(filter(None, [_successors(block, following, simplify), _live_ins(block)]))
@@ -99,7 +102,7 @@ def _successors(block: Block, following: Block | None, simplify: bool) -> str:
 def _live_ins(block: Block) -> str:
     names = [
         f"{register}" if lanes == ALL_LANES else f"{register}:0x{lanes:016X}"
-        for register, lanes in block.live_ins.items()
+        for register, lanes in live_in_entries(block.live_ins)
     ]
     return f"liveins: {', '.join(names)}" if names else ""
 
@@ -124,7 +127,7 @@ def format_instruction(instruction: Instruction) -> str:
             arguments.append(repr(operand))
             continue
         is_result = not arguments and operand.is_def and not operand.is_implicit
-        text = _register(operand, is_result)
+        text = _register(operand, is_result, instruction.opcode)
         if shows_ties and (tie := instruction.tied_def(position)) is not None:
             text += f"(tied-def {tie})"
         if isinstance(operand.register, VirtReg) and operand.register.type:
@@ -138,6 +141,8 @@ def format_instruction(instruction: Instruction) -> str:
         (results if is_result else arguments).append(text)
     if instruction.is_inline_asm:
         _explain_inline_asm(instruction, arguments)
+    elif instruction.name == "S_DELAY_ALU" and isinstance(delay := instruction.get("simm16"), Imm):
+        arguments[0] = delay_text(delay.value) if 0 <= delay.value < 1 << 11 else arguments[0]
     arguments += [f"{keyword} {value}" for keyword, value in instruction.annotations]
     words = [f"{', '.join(results)} ="] if results else []
     if instruction.flags:
@@ -150,7 +155,7 @@ def format_instruction(instruction: Instruction) -> str:
     return " ".join(words)
 
 
-def _register(operand: Reg, is_result: bool) -> str:
+def _register(operand: Reg, is_result: bool, opcode: Opcode) -> str:
     register, text = operand.register, ""
     if operand.is_implicit:
         text = "implicit-def " if operand.is_def else "implicit "
@@ -160,7 +165,12 @@ def _register(operand: Reg, is_result: bool) -> str:
     text += "killed " * operand.is_kill + "undef " * operand.is_undef
     text += "early-clobber " * operand.is_early_clobber
     if not isinstance(register, VirtReg):
-        return f"{text}{'renamable ' * operand.is_renamable}{operand}"
+        is_pinned = (
+            opcode.has_extra_def_constraints
+            if operand.is_def
+            else opcode.has_extra_source_constraints
+        )
+        return f"{text}{'renamable ' * (operand.is_renamable and not is_pinned)}{operand}"
     if is_result or not any(other.is_def for other in register._operands):
         return f"{text}{operand}:{register.reg_class or register.bank or '_'}"
     return f"{text}{operand}"
@@ -172,14 +182,16 @@ def _explain_inline_asm(instruction: Instruction, texts: list[str]) -> None:
     if len(texts) != len(operands) or len(operands) < 2 or not isinstance(operands[1], Imm):
         return
     extra = operands[1].value
-    traits = [name for bit, name in _ASM_TRAITS.items() if extra & bit]
+    traits = [name for bit, name in ASM_TRAITS.items() if extra & bit]
     texts[1] += f" /* {' '.join([*traits, 'inteldialect' if extra & 4 else 'attdialect'])} */"
     position = 2
     while position < len(operands) and isinstance(flag := operands[position], Imm):
-        kind, detail = _ASM_KINDS[flag.value & 7], flag.value >> 16 & 0x3FFF
+        kind, detail = ASM_KINDS[flag.value & 7], flag.value >> 16 & 0x3FFF
         if flag.value >> 31 & 1:
             kind += f" tiedto:${detail}"
         elif kind.startswith(("reg", "clobber")) and 0 < detail <= len(class_ids()):
             kind += f":{class_by_id(detail - 1).llvm_name}"
+        elif kind == "mem" and detail == _ASM_ANY_MEMORY:
+            kind += ":m"
         texts[position] += f" /* {kind} */"
         position += 1 + (flag.value >> 3 & 0x1FFF)
