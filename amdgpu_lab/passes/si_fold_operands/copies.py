@@ -50,6 +50,8 @@ def _make_readable(move: Opcode, fold: Fold, folding: Folding) -> bool:
     info = move.operands[move.positions.get("src0", 1)]
     if move.name.startswith("AV_") and not is_inline(fold.value, info, folding.subtarget):
         return False
+    if info.value_type == "av64" and folding.subtarget.has("mfma-inline-literal-bug"):
+        return False
     required, register = folding.subtarget.operand_class(info), fold.use.virtual
     if required is None or register is None or register.reg_class is None:
         return required is None

@@ -36,6 +36,10 @@ class Fold:
         return isinstance(self.value, Reg)
 
     @property
+    def rule(self) -> str:
+        return "fold-copy" if self.is_register else "fold-constant"
+
+    @property
     def fact(self) -> str:
         """What is known of the use, as the start of a sentence."""
         noun = "a copy of" if self.is_register else "the constant"

@@ -32,10 +32,11 @@ def fold_move(move: Instruction, folding: Folding) -> None:
     # Uses with a rule of their own go first; the rest are ordinary source operands.
     proposals = (_propose(move, use, folding) for use in result.uses)
     ordinary = [fold for each in proposals if each for fold in _apply_special_rule(each, folding)]
-    users = [fold.user for fold in ordinary if not fold.is_stale and not fold.is_register]
-    had_room = [fold_into_source(fold, folding) for fold in ordinary if not fold.is_stale]
-    for user in dict.fromkeys(users):
-        evaluate(user, folding, is_second_look=True)
+    users = {fold: fold.user for fold in ordinary if not fold.is_stale}
+    had_room = [fold_into_source(fold, folding) for fold in users if not fold.is_stale]
+    for fold, user in users.items():
+        if fold.is_stale and isinstance(fold.value, Imm):
+            evaluate(user, folding, is_second_look=True)
 
     if not result.first_uses(1):
         remove_unused_moves(move, folding)
@@ -84,8 +85,7 @@ def _propose(move: Instruction, use: Reg, folding: Folding) -> Fold | None:
 
 def _apply_special_rule(fold: Fold, folding: Folding) -> Iterator[Fold]:
     """Deal with a use that has a rule of its own. Yields the folds that are left to do."""
-    user = fold.user
-    rule = "fold-copy" if fold.is_register else "fold-constant"
+    user, rule = fold.user, fold.rule
     if user.opcode.is_sdwa:
         folding.decline(rule, fold, "LLVM leaves the operands of SDWA instructions in registers")
     elif fold.use.is_implicit:

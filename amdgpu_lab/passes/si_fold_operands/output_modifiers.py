@@ -76,8 +76,7 @@ def fold_omod(scaling: Instruction, folding: Folding) -> bool:
         return False
     producer["omod"] = _OMOD[factor]
     _take_over(producer, scaling, result, folding)
-    if made := producer.reg(0).virtual:
-        folding.extend_life(made)
+    folding.extend_life(source.register)
     reason = f"{intro}, which {producer.name} {where(producer)} can do with its output modifier."
     folding.log.applied(rule, reason, scaling, producer)
     return True

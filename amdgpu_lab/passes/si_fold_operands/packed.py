@@ -22,12 +22,18 @@ def takes_op_sel(fold: Fold, folding: Folding) -> bool:
     kind, info = fold.user.opcode, fold.user.opcode.operands[fold.use.position]
     if not isinstance(fold.value, Imm) or not kind.is_packed or not kind.is_vop3p:
         return False
-    has_hazard = kind.is_dot and (
-        folding.subtarget.has("gfx940-insts") or folding.subtarget.generation == 11
-    )
+    has_hazard = kind.is_dot and any(map(folding.subtarget.has, ("gfx940-insts", "gfx11-insts")))
     if kind.is_mai or kind.is_wmma or kind.is_swmmac or has_hazard:
         return False
     return info.is_source and info.value_type in ("v2i16", "v2f16", "v2bf16")
+
+
+def loses_high_half(fold: Fold, folding: Folding) -> bool:
+    """On gfx1250 a packed 32-bit instruction gives a constant's low half to both elements."""
+    is_pair = fold.user.opcode.operands[fold.use.position].value_type == "v2f32"
+    if not isinstance(fold.value, Imm) or not is_pair or not folding.subtarget.has("gfx1250-insts"):
+        return False
+    return signed(fold.value.value, 32) != signed(fold.value.value >> 32, 32)
 
 
 def fold_packed_constant(fold: Fold, folding: Folding) -> bool:

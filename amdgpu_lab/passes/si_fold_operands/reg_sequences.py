@@ -38,8 +38,7 @@ def look_through(fold: Fold, folding: Folding) -> Iterator[Fold]:
         elif use.subreg is place:
             found.append(fold.at(use))
     if not found or fold.is_register:
-        rule = "fold-copy" if fold.is_register else "fold-constant"
-        folding.decline(rule, fold, "it becomes part of a tuple, which has to be in registers")
+        folding.decline(fold.rule, fold, "it becomes part of a tuple, which has to be in registers")
     yield from found
 
 

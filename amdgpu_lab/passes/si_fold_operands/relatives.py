@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 from ...mir import Imm, Instruction, Reg, build, class_of
 from ...target import Opcode, opcode, register
 from ..common.commuting import commute
@@ -42,22 +40,13 @@ def change_opcode(instruction: Instruction, new: Opcode) -> None:
     instruction.opcode = new
 
 
-def switch_to_relative(fold: Fold, folding: Folding, make_room: Callable[[], bool]) -> bool:
-    """Change the user's opcode, if `make_room` then finds a place for the value."""
-    user, old, fact = fold.user, fold.user.opcode, fold.fact
+def relative_for(fold: Fold) -> Opcode | None:
+    """The opcode to try when the user's own has no room for the value."""
+    old = fold.user.opcode
     name = THREE_ADDRESS.get(old.name)
     if isinstance(fold.value, Imm):
         name = _WITH_CONSTANT.get((old.name, old.operands[fold.use.position].name), name)
-    if name is None:
-        return False
-    with folding.trial(user):
-        change_opcode(user, opcode(name))
-        if not make_room():
-            change_opcode(user, old)
-            return False
-    reason = f"{fact}. {old} has no room for that, and {name} does the same work and has."
-    folding.log.applied("change-opcode", reason, user, fold.move)
-    return True
+    return opcode(name) if name else None
 
 
 def untie_matrix_accumulator(instruction: Instruction) -> bool:
