@@ -70,7 +70,7 @@ class Builder:
         part = part_of(source, dword(number))
         if part.physical:
             return part
-        return Reg(self.value(reg_class or part.reg_class, "COPY", part))
+        return Reg(self.value(reg_class or part_of(source, dword(0)).reg_class, "COPY", part))
 
 
 def dword(number: int, count: int = 1) -> SubRegIndex:
@@ -94,3 +94,9 @@ def reread(operand: Operand) -> Operand:
 def killed(register: Register) -> Reg:
     """The last use of a register."""
     return Reg(register, is_kill=True)
+
+
+def number_in_order(*blocks: Block) -> None:
+    """Share out the numbers of some new blocks so that they rise in the order given."""
+    for block, number in zip(blocks, sorted(block.number for block in blocks), strict=True):
+        block.number = number

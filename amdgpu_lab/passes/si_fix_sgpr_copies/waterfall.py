@@ -19,7 +19,7 @@ from __future__ import annotations
 from itertools import takewhile
 
 from ...mir import Instruction, Reg, VirtReg
-from ..common.builder import Builder, dword, killed
+from ..common.builder import Builder, dword, killed, number_in_order
 from ..decisions import Log
 from .classes import class_in, whole_class
 from .lanes import read_lanes
@@ -54,6 +54,7 @@ def waterfall(instruction: Instruction, operands: list[Reg], log: Log) -> None:
     rest = before.block.split(body[-1].next)
     inside = before.block.split(body[0])
     header = before.block.split(None)
+    number_in_order(header, inside, rest)
     inside.remove_successor(rest)
     inside.add_successor(header)
     inside.add_successor(rest)
