@@ -15,11 +15,13 @@ _PUBLIC = {
     "plot_pressure": "views.pressure",
     "pressure": "views.pressure",
     "run_pass": "passes",
+    "verify": "analysis.verify",
     "spill_slots": "views.spills",
     "to_asm": "asm",
 }
 
 if TYPE_CHECKING:
+    from .analysis.verify import verify as verify
     from .asm import to_asm as to_asm
     from .course.examples import example as example
     from .errors import LabError as LabError

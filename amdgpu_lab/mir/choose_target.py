@@ -9,6 +9,7 @@ from ..target import Subtarget, subtarget
 from .ir import Signature
 
 _RUN_LINE = re.compile(r"RUN:.*\bllc\b.*")
+_MERGED_PROCESSORS = {"gfx940": "gfx942", "gfx941": "gfx942"}  # Since LLVM 21.
 _WAVE32_ONLY = re.compile(r"\$exec_lo = |_SAVEEXEC_B32|COPY \$exec_lo|implicit(-def)? \$vcc_lo")
 
 
@@ -40,4 +41,5 @@ class TargetOptions:
         attributes = signature.attributes
         features = ",".join(filter(None, [attributes.get("target-features"), self.mattr]))
         cpu = attributes.get("target-cpu") or self.mcpu or "generic"
+        cpu = _MERGED_PROCESSORS.get(cpu, cpu)
         return subtarget(cpu, features, self.triple or module_triple or "amdgcn-amd-amdhsa")

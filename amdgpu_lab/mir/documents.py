@@ -91,7 +91,8 @@ class Node:
 class Document:
     """Either `ir`, or a function's `header` and the lines of its `body`."""
 
-    ir: str | None = None
+    line: int
+    ir: str = ""
     header: Node | None = None
     body: list[Scanner] = field(default_factory=list)
 
@@ -107,7 +108,7 @@ def documents(source: Source) -> Iterator[Document]:
             continue
         if _BLOCK_SCALAR.match(lines[first]):
             code = (line for line in lines[first + 1 : stop] if not _COMMENT.match(line))
-            yield Document(ir=textwrap.dedent("\n".join(code)) + "\n")
+            yield Document(first + 1, ir=textwrap.dedent("\n".join(code)) + "\n")
         else:
             yield _function(source, lines[first:stop], first + 1)
 
@@ -117,7 +118,7 @@ def _has_content(line: str) -> bool:
 
 
 def _function(source: Source, lines: list[str], first_line: int) -> Document:
-    document, body_indent = Document(), None
+    document, body_indent = Document(first_line), None
     for index, line in enumerate(lines):
         if body_indent is not None:
             key = _KEY.match(line)

@@ -41,6 +41,8 @@ def function_name(header: Node) -> str:
         if key.text in seen and key.text in ("name", "body"):
             raise key.error(f"this function has a second '{key.text}'", "put --- between functions")
         seen.add(key.text)
+    if "name" not in seen and "body" in seen:
+        return "snippet"
     return str(_required(header, header.fields(), "name").value(""))
 
 
@@ -166,7 +168,8 @@ def _stack_slot(node: Node, scope: Scope, *, is_fixed: bool) -> None:
     own = _SLOT_FIELDS | _SLOT_FIELDS_AS_TEXT
     values = _values(fields, own | {"callee-saved-restored": True})
     given = {key.replace("-", "_"): values.pop(key) for key in own if key in values}
-    slot = StackSlot(**given | {"id": number}, is_fixed=is_fixed, other=values)
+    given["id"] = number
+    slot = StackSlot(**given, is_fixed=is_fixed, other=values)
     if slot.size < 0 or slot.alignment.bit_count() != 1 or slot.alignment < 0:
         raise node.error("a slot's size may not be negative, and its alignment is a power of two")
     slot.callee_saved = _physical(saved) if saved and not saved.is_empty else None

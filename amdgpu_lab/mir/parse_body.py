@@ -13,6 +13,8 @@ from .block import ALL_LANES, Block
 from .instruction import Instruction
 from .live_ins import WrittenLiveIns, live_in_entries
 from .names import NAME, unquote
+from .old_names import old_opcode
+from .old_operands import upgrade
 from .operands import BlockRef, Imm, Operand, Reg, SubRegRef
 from .parse_memory import memory_access
 from .printer import INSTRUCTION_FLAGS, is_subreg_position
@@ -26,14 +28,16 @@ _ANNOTATION = re.compile(
     r"|pcsections|mmra|cfi-type|deactivation-symbol)\b"
 )
 _SUCCESSORS, _LIVE_INS = re.compile(r"successors\s*:"), re.compile(r"liveins\s*:")
+_OLD_ATTRIBUTES = {"address-taken": "machine-block-address-taken"}
 _END_OF_OPERANDS = "::", "{", "}"
 
 
 class BodyParser:
     """Reads the lines of one body into `scope.function`."""
 
-    def __init__(self, scope: Scope) -> None:
+    def __init__(self, scope: Scope, *, infers_successors: bool = True) -> None:
         self.scope = scope
+        self.infers_successors = infers_successors
         self.function = scope.function
         self.with_explicit_successors: set[Block] = set()
         self.open_bundle: Scanner | None = None
@@ -53,6 +57,8 @@ class BodyParser:
                 self.statement(line, block)
         self._close_block()
         self._infer_successors()
+        for instruction in self.function.instructions():
+            upgrade(instruction)
 
     def _implicit_entry(self, lines: list[Scanner]) -> None:
         """A pasted snippet may leave out its first label."""
@@ -68,10 +74,14 @@ class BodyParser:
     def _infer_successors(self) -> None:
         blocks = self.function.blocks
         for block, following in zip(blocks, [*blocks[1:], None], strict=False):
-            if block not in self.with_explicit_successors:
+            if self.infers_successors and block not in self.with_explicit_successors:
                 for successor in block.implied_successors(following):
                     block.add_successor(successor)
             block.normalise_probabilities()
+        # llc meets the edges in layout order, which decides the operand order of new PHIs.
+        layout = {block: position for position, block in enumerate(blocks)}
+        for block in blocks:
+            block.predecessors.sort(key=layout.__getitem__)
 
     def label(self, line: Scanner) -> Block:
         match = line.require(_LABEL, "a block label such as bb.0")
@@ -82,7 +92,8 @@ class BodyParser:
         block = self.scope.blocks[number] = self.function.new_block(number=number)
         block.name, block.line = unquote(match[2] or ""), line.line
         if line.sees("("):
-            block.attributes = tuple(map(str.strip, line.bracketed()[1:-1].split(",")))
+            given = (each.strip() for each in line.bracketed()[1:-1].split(","))
+            block.attributes = tuple(_OLD_ATTRIBUTES.get(each, each) for each in given)
         line.expect(":", "a block label ends with a colon")
         return block
 
@@ -181,8 +192,10 @@ class BodyParser:
         return instruction
 
     def opcode(self, line: Scanner, head: re.Match[str]) -> Opcode:
+        name = head[2]
         try:
-            return target.opcode(head[2])
+            found = target.find_opcode(name) or old_opcode(name, self.function.subtarget)
+            return found or target.opcode(name)
         except TargetError as error:
             raise line.error(error.cause, error.hint, at=head.start(2)) from None
 

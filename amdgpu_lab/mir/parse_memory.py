@@ -29,7 +29,7 @@ _METADATA_FIELD = re.compile(rf"(?:{'|'.join(_METADATA_ORDER)})(?![\w.])")
 _FLAG = re.compile(rf'{"|".join(_FLAG_ORDER)}|"[^"]*"')
 _PSEUDO_ADDRESS_SPACES = {"stack": 5, "got": 4, "jump-table": 4, "constant-pool": 4}
 # Before LLVM 16 a buffer or image access was to a place of its own, with no address.
-_NOWHERE = "unknown-address", 'custom "BufferResource"', 'custom "ImageResource"'
+_NOWHERE = re.compile(r'unknown-address|custom "?(?:BufferResource|ImageResource|TargetCustom)')
 
 
 def memory_access(scanner: Scanner, scope: Scope) -> MemoryAccess:
@@ -62,7 +62,7 @@ def memory_access(scanner: Scanner, scope: Scope) -> MemoryAccess:
         loads="load" in kind,
         stores="store" in kind,
         type=type,
-        place=None if place in _NOWHERE else place,
+        place=None if isinstance(place, str) and _NOWHERE.match(place) else place,
         offset=offset,
         alignment=numbers.get("basealign", numbers.get("align")),
         address_space=numbers.get("addrspace", _address_space(place, scope)),

@@ -7,10 +7,11 @@ from functools import cache
 
 from .. import target
 from ..errors import TargetError, did_you_mean
-from ..target.registers import preserved_units, register_masks
+from ..target.registers import register_masks
 from .constants import delay_value, typed_constant
 from .frame import StackSlot
 from .names import NAME, unquote
+from .old_names import register_mask
 from .operands import (
     BlockRef,
     FrameDirective,
@@ -52,7 +53,7 @@ _REGISTER = re.compile(
 )
 INTEGER = re.compile(r"(?:-?\d{1,20}|0x[0-9a-fA-F]{1,16})(?![\w.])")
 _BLOCK = re.compile(rf"%bb\.(\d{{1,9}})(?:\.{NAME})?")
-_SLOT = re.compile(rf"%(fixed-)?stack\.(\d{{1,9}})(?:\.{NAME})?")
+_SLOT = re.compile(rf"%(fixed-)?stack\.(\d{{1,9}})(?:\.(?:({NAME})|<unnamed alloca>))?")
 _SUBREG = re.compile(r"%subreg\.(\w+)")
 _TARGET_FLAGS = re.compile(r"target-flags\s*\(\s*([^)]*?)\s*\)")
 _SYMBOL = re.compile(
@@ -153,7 +154,11 @@ def block(scanner: Scanner, scope: Scope) -> BlockRef | None:
 
 def stack_slot(scanner: Scanner, scope: Scope) -> StackSlot | None:
     match = scanner.match(_SLOT)
-    return scope.slot(int(match[2]), bool(match[1])) if match else None
+    if not match:
+        return None
+    slot = scope.slot(int(match[2]), bool(match[1]))
+    slot.name = slot.name or unquote(match[3] or "")
+    return slot
 
 
 def frame_index(scanner: Scanner, scope: Scope) -> FrameIndex | None:
@@ -217,7 +222,7 @@ def _other(scanner: Scanner, scope: Scope) -> Operand | None:
             units |= target.register(name).units
         return RegMask(f"CustomRegMask({','.join(arguments)})", units)
     word = _WORD.match(scanner.text, scanner.position)
-    if word and word[0] in register_masks():
+    if word and (mask := register_mask(word[0])):
         scanner.advance_to(word.end())
-        return RegMask(word[0], preserved_units(word[0]))
+        return mask
     return metadata(scanner)

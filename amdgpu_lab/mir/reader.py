@@ -1,4 +1,4 @@
-"""Reads MIR in any of its forms: a YAML file, or a bare body with no YAML around it."""
+"""Reads MIR in any of its forms: a YAML file, a dump of llc's, or a pasted body."""
 
 from __future__ import annotations
 
@@ -6,33 +6,41 @@ import re
 
 from ..errors import ParseError
 from .choose_target import TargetOptions
+from .documents import documents
+from .dump import FUNCTION_START, read_dump
 from .function import Function, Module
+from .header import function_name, read_header
 from .ir import IRModule, Signature
 from .parse_body import BodyParser
-from .scanner import Scanner
+from .pasted import read_pasted
 from .scope import Scope
 from .source import Source
 
-_IS_YAML = re.compile(r"^(?:---|[ \t]*(?:name|body)[ \t]*:)", re.M)
+_YAML = re.compile(r"^(?:---|[ \t]*(?:name|body)[ \t]*:)", re.M)
+_IR = re.compile(r"^(?:define|declare|target triple) ", re.M)
 
 
 def read_mir(source: Source, options: TargetOptions) -> Module:
     """The module in `source`, whose lines end in a bare newline."""
     module = Module(source)
-    if _IS_YAML.search(source.text):
+    is_yaml = _YAML.search(source.text)
+    if "# Machine code for" in source.text and FUNCTION_START.search(source.text):
+        # A test's comments may quote a dump, but a dump has no `body:`.
+        if not re.search(r"^body:", source.text, re.M):
+            read_dump(module, options)
+            return module
+    if is_yaml:
         _read_file(module, options)
+    elif ir := _IR.search(source.text):
+        place = source.locate(source.text.count("\n", 0, ir.start()) + 1)
+        hint = "select instructions first: llc -stop-after=amdgpu-isel writes MIR"
+        raise ParseError("this is LLVM IR, not MIR", place, hint)
     else:
-        function = Function("snippet", options.subtarget_for(Signature("snippet")), module)
-        lines = [Scanner(source, number, text) for number, text in enumerate(source.lines, 1)]
-        BodyParser(Scope(function)).body([line for line in lines if not line.sees("#")])
-        module.functions.append(function)
+        read_pasted(module, options)
     return module
 
 
 def _read_file(module: Module, options: TargetOptions) -> None:
-    from .documents import documents
-    from .header import function_name, read_header
-
     for document in documents(module.source):
         if document.header:
             name, ir = function_name(document.header), module.ir
@@ -42,6 +50,7 @@ def _read_file(module: Module, options: TargetOptions) -> None:
             BodyParser(scope).body(document.body)
             module.functions.append(scope.function)
         elif module.functions or module.ir.text:
-            raise ParseError(f"{module.source.name}: the IR must be the first document")
+            place, hint = module.source.locate(document.line), "move it to the top of the file"
+            raise ParseError("a file has one block of IR, before its functions", place, hint)
         else:
-            module.ir = IRModule(document.ir or "")
+            module.ir = IRModule(document.ir)

@@ -7,6 +7,7 @@ from ..errors import TargetError
 from .block import Block
 from .frame import StackSlot
 from .function import Function
+from .old_names import current_class_name
 from .operands import VirtReg
 
 _BANKS = "sgpr", "vgpr", "vcc", "agpr"
@@ -33,7 +34,7 @@ class Scope:
         if name in _BANKS:
             register.bank = name
         elif name not in ("_", ""):
-            reg_class = target.reg_class(name)
+            reg_class = target.reg_class(current_class_name(name, self.function.subtarget))
             if register.reg_class not in (None, reg_class):
                 raise TargetError(
                     f"{register} is given the class {name}, but already has {register.reg_class}",

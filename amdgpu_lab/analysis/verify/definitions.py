@@ -1,0 +1,136 @@
+"""The rules for registers: each is written before it is read, and in SSA form only once.
+
+As in llc, reads are checked only under `tracksRegLiveness: true`. A pasted body has no header to
+say that in, so its virtual registers are always checked.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ...errors import VerifyError
+from ...mir import Block, Function, Instruction, Reg, Register, VirtReg
+from ...target import NOREG, PhysReg
+from ..budget import callee_saved_units, reserved_units, units_of
+from ..live_units import units_clobbered
+from ..liveness import Liveness
+from .report import problem
+
+
+def check(function: Function) -> Iterator[VerifyError]:
+    if function.properties.get("isSSA"):
+        yield from _defined_once(function)
+    form = function.properties.get("form")
+    if function.blocks and (function.tracks_liveness or form == "pasted"):
+        yield from _virtual_reads(function, checks_entry=form == "pasted")
+    # Neither a dump nor assembly says which registers are reserved.
+    if function.tracks_liveness and form != "dump" and function.language != "asm":
+        reserved = reserved_units(function)
+        given = callee_saved_units(function) if _saves_are_placed(function) else 0
+        for block in function.blocks:
+            yield from _reads_in_block(block, reserved, given)
+
+
+def _line(instruction: Instruction) -> str:
+    return f"on line {instruction.line}" if instruction.line else f"in {instruction.block}"
+
+
+def _defined_once(function: Function) -> Iterator[VerifyError]:
+    for register in function.virtual_registers:
+        if len(defs := register.defs) > 1:
+            cause = (
+                f"{register} is already defined {_line(defs[0].instruction)}, and this is SSA form"
+            )
+            hint = "write a new register; where two paths meet, join their values with a PHI"
+            yield problem(defs[1].instruction, cause, hint, at=defs[1])
+        elif defs and defs[0].subreg:
+            cause = f"in SSA form {register} must be defined whole, not part by part"
+            yield problem(defs[0].instruction, cause, "build it with REG_SEQUENCE", at=defs[0])
+
+
+def _virtual_reads(function: Function, *, checks_entry: bool) -> Iterator[VerifyError]:
+    """A register that is live on entry is read on some path that has not written it."""
+    liveness = Liveness(function)
+    for register in sorted(liveness.live_in[function.entry], key=lambda each: each.index):
+        # llc lets pass a read that comes before the definition, when it is in the entry block.
+        use = _unwritten_use(register, liveness, function.entry)
+        if register.defs and use.instruction.block is function.entry and not checks_entry:
+            continue
+        if register.defs:
+            cause = f"{register} may be read here before it is defined"
+            where = _line(register.defs[0].instruction)
+            hint = f"its definition {where} must come first on every path; join paths with a PHI"
+        else:
+            cause = f"{register} is read, but nothing defines it"
+            hint = f"define it first, or write 'undef {register}' if its value does not matter"
+        yield problem(use.instruction, cause, hint, at=use)
+
+
+def _unwritten_use(register: VirtReg, liveness: Liveness, entry: Block) -> Reg:
+    """A use that control can reach from the entry without passing a definition."""
+    uses = [use for use in register.uses if not use.is_undef]
+    writers = {operand.instruction.block for operand in register.defs}
+    blocks = [entry]
+    for block in blocks:
+        for use in uses:
+            if use.instruction.block is block and not use.instruction.is_phi:
+                return use
+        if block not in writers:
+            onward = (each for each in block.successors if register in liveness.live_in[each])
+            blocks += [each for each in onward if each not in blocks]
+    return next((use for use in uses if use.instruction.is_phi), uses[0])
+
+
+def _saves_are_placed(function: Function) -> bool:
+    """From then on, a callee-saved register that was not saved holds the caller's value."""
+    slots = function.frame.slots + function.frame.fixed_slots
+    is_valid = function.frame.info.get("isCalleeSavedInfoValid")
+    return bool(is_valid or any(slot.callee_saved for slot in slots))
+
+
+def _reads_in_block(block: Block, reserved: int, given: int) -> Iterator[VerifyError]:
+    written = given | units_of(block.live_ins)
+    ended: dict[Register, Reg] = {}  # By a `killed` or `dead` flag, on this operand.
+    for head in (instruction for instruction in block if not instruction.is_bundled):
+        members = [member for member in head.bundle() if not member.is_debug]
+        operands = [operand for member in members for operand in member.registers]
+        for use in operands:
+            is_reserved = use.physical and (use.physical is NOREG or use.physical.units & reserved)
+            if use.is_use and use.reads and not head.is_phi and not is_reserved:
+                if wrong := _read(use, written, ended):
+                    yield wrong
+        for member in members:
+            written &= ~units_clobbered(member)
+        ended |= {op.register: op for op in operands if op.is_kill or op.is_dead}
+        for result in (operand for operand in operands if operand.is_def):
+            written |= result.physical.units if result.physical else 0
+            if not result.is_dead:
+                for register in _overlapping(result.register, ended):
+                    del ended[register]
+
+
+def _overlapping(register: Register, among: dict[Register, Reg]) -> list[Register]:
+    if isinstance(register, VirtReg):
+        return [register] if register in among else []
+    return [each for each in among if isinstance(each, PhysReg) and each.overlaps(register)]
+
+
+def _read(use: Reg, written: int, ended: dict[Register, Reg]) -> VerifyError | None:
+    instruction, physical = use.instruction, use.physical
+    if physical:
+        # A part that holds nothing may be read along with the tuple around it.
+        tuples = (op.physical for op in instruction.uses if op.is_implicit and op.physical)
+        if any(each is not physical and each.contains(physical) for each in tuples):
+            return None
+        if not physical.units & written:
+            cause = f"{physical} is read, but holds no value here"
+            hint = f"write it first, or list it in the 'liveins:' of {instruction.block}"
+            return problem(instruction, cause, hint, at=use)
+    for register in _overlapping(use.register, ended):
+        last = ended[register]
+        if last.is_kill if not physical else last.physical and last.physical.contains(physical):
+            flag = "killed" if last.is_kill else "dead"
+            cause = f"{use.register} is read, but was marked '{flag}' {_line(last.instruction)}"
+            hint = f"'{flag}' promises that nothing reads the value again: take the flag off"
+            return problem(instruction, cause, hint, at=use)
+    return None
