@@ -9,9 +9,13 @@ from typing import TYPE_CHECKING
 # Each name is imported on first use, so that `import amdgpu_lab` stays quick.
 _PUBLIC = {
     "LabError": "errors",
+    "compile": "llvm",
     "example": "course.examples",
+    "explore": "views.explorer",
+    "llc_pass": "llvm",
     "load": "loading",
     "parse": "loading",
+    "pipeline": "llvm",
     "plot_pressure": "views.pressure",
     "pressure": "views.pressure",
     "run_pass": "passes",
@@ -25,9 +29,13 @@ if TYPE_CHECKING:
     from .asm import to_asm as to_asm
     from .course.examples import example as example
     from .errors import LabError as LabError
+    from .llvm import compile as compile
+    from .llvm import llc_pass as llc_pass
+    from .llvm import pipeline as pipeline
     from .loading import load as load
     from .loading import parse as parse
     from .passes import run_pass as run_pass
+    from .views.explorer import explore as explore
     from .views.pressure import plot_pressure as plot_pressure
     from .views.pressure import pressure as pressure
     from .views.spills import spill_slots as spill_slots
@@ -46,6 +54,8 @@ def __dir__() -> list[str]:
 
 
 if "IPython" in sys.modules and (_shell := sys.modules["IPython"].get_ipython()):
+    from .magics import register_magics
     from .views.formatters import register_formatters
 
     register_formatters(_shell)
+    register_magics(_shell)

@@ -11,41 +11,25 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from amdgpu_lab.course.examples import AS_WRITTEN, Example, catalogue
-
-STAGES = {
-    "isel": ["-stop-after=amdgpu-isel"],
-    "ssa": ["-stop-before=phi-node-elimination"],
-    "pre-ra": ["-stop-before=greedy,0"],
-    "post-ra": ["-stop-after=virtregrewriter,2"],
-    "framed": ["-stop-after=prologepilog"],
-    "asm": [],
-    "pre-ra-O0": ["-O0", "-stop-before=regallocfast,0"],
-    "post-ra-O0": ["-O0", "-stop-after=regallocfast,2"],
-}
-
-
-def stage_flags(stage: str) -> list[str]:
-    if stage in STAGES:
-        return STAGES[stage]
-    if stage.endswith("-O0"):
-        return ["-O0", *stage_flags(stage.removesuffix("-O0"))]
-    side, _, pass_name = stage.partition("-")
-    name, _, instance = pass_name.partition(".")
-    return [f"-stop-{side}={name},{instance or 0}"]
+from amdgpu_lab.llvm import prepare, stage_flags
 
 
 def outputs(example: Example) -> Iterator[tuple[Path, str]]:
     """Each file that llc makes for an example, with the text that it should hold."""
     for mcpu in example.mcpu:
+        source, ir, front_end = example.source, None, ""
+        if source.endswith(".cl"):
+            ir = prepare(example.folder / source, mcpu=mcpu, llvm=22).ir
+            source, front_end = "-", f"amdgpu_lab.llvm.prepare('{source}', mcpu='{mcpu}').ir | "
         for stage in example.stages:
             if stage != AS_WRITTEN:
                 target = ["-mtriple=amdgcn-amd-amdhsa", f"-mcpu={mcpu}"]
                 flags = [*target, *example.flags, *stage_flags(stage)]
-                command = ["llc-22", *flags, example.source, "-o", "-"]
-                text = subprocess.check_output(command, cwd=example.folder, text=True)
+                command = ["llc-22", *flags, source, "-o", "-"]
+                text = subprocess.check_output(command, cwd=example.folder, input=ir, text=True)
                 path = example.path(stage, mcpu)
                 comment = "#" if path.suffix == ".mir" else ";"
-                yield path, f"{comment} Made by: {' '.join(command)}\n{text}"
+                yield path, f"{comment} Made by: {front_end}{' '.join(command)}\n{text}"
 
 
 if __name__ == "__main__":

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterator
 
 from ..errors import PassError
-from ..mir import Function, Instruction, Module
+from ..mir import Block, Function, Instruction, Module
+from ..mir.choose_target import TargetOptions
 from .constants import symbol_name
 from .objdump import is_disassembly
 from .printer import block_label, format_instruction
+from .reader import read_assembly
 from .statements import read_statements
 
 _COMMENT_COLUMN = 40
@@ -34,19 +37,18 @@ def to_asm(program: Function | Module) -> str:
     return "\n".join("\n".join(_function_lines(function)) + "\n" for function in functions)
 
 
-def _instruction_line(instruction: Instruction) -> str:
-    return with_comment(f"\t{format_instruction(instruction)}", instruction.comment)
-
-
-def _code_lines(function: Function) -> Iterator[tuple[int, str]]:
-    """Each label and instruction, after the number of the line that it came from, or 0."""
+def _code_lines(function: Function) -> Iterator[tuple[Block | Instruction, str]]:
     for block in function.blocks:
         is_target = any(block in each.targets for other in block.predecessors for each in other)
         if block.name or is_target:
-            yield block.line, f"{symbol_name(block_label(block))}:"
-        elif block.line:
-            yield block.line, f"; %{block}:"
-        yield from ((instruction.line, _instruction_line(instruction)) for instruction in block)
+            yield block, f"{symbol_name(block_label(block))}:"
+        elif block is not function.entry:
+            yield block, f"; %{block}:"
+        for instruction in block:
+            yield (
+                instruction,
+                with_comment(f"\t{format_instruction(instruction)}", instruction.comment),
+            )
 
 
 def _function_lines(function: Function) -> Iterator[str]:
@@ -60,22 +62,35 @@ def _spliced(module: Module) -> Iterator[str]:
     statements = read_statements(module.source)
     old_code = {each.line for each in statements if each.kind == "instruction"}
     labels = {each.line: each.name for each in statements if each.kind == "label"}
-    copied = 0
+    unread = deque(enumerate(module.source.lines, 1))
 
     def copy_through(last: int) -> Iterator[str]:
-        nonlocal copied
-        for copied in range(copied + 1, last + 1):  # noqa: B020
-            if copied not in old_code:
-                yield module.source.lines[copied - 1]
-            elif copied in labels:
-                yield f"{symbol_name(labels[copied])}:"
+        while unread and unread[0][0] <= last:
+            number, text = unread.popleft()
+            if number not in old_code:
+                yield text
+            elif number in labels:
+                yield f"{symbol_name(labels[number])}:"
 
-    for function in module:
-        yield from copy_through(
-            next((line for line, name in labels.items() if name == function.name), 0)
-        )
-        for line, text in _code_lines(function):
-            yield from copy_through(line)
-            if text.startswith("\t") or not line:
+    starts = {name: line for line, name in labels.items()}
+    for function, original in zip(module, _as_read(module), strict=False):
+        # A function may have been renumbered to match its listing, but ids stay.
+        lines = {each.id: each.line for each in original.instructions()}
+        blocks = {block.number: block.line for block in original.blocks}
+        yield from copy_through(starts.get(function.name, 0))
+        for part, text in _code_lines(function):
+            if isinstance(part, Instruction):
+                yield from copy_through(lines.get(part.id, 0))
+                yield text
+            elif part.number in blocks:
+                yield from copy_through(blocks[part.number])
+            else:
                 yield text
     yield from copy_through(len(module.source.lines))
+
+
+def _as_read(module: Module) -> list[Function]:
+    if not module.functions:
+        return []
+    target = module[0].subtarget
+    return read_assembly(module.source, TargetOptions(target.cpu, target.mattr)).functions

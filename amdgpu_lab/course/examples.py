@@ -12,7 +12,7 @@ from pathlib import Path
 
 from ..errors import UnknownName, did_you_mean
 from ..loading import load
-from ..mir import Function
+from ..mir import Function, Module
 from .files import course_folder
 
 AS_WRITTEN = "source"  # The stage of an example that is itself MIR or assembly.
@@ -62,6 +62,18 @@ def example_source(name: str) -> Path:
     """The file that an example was compiled from."""
     found = _find(name)
     return found.folder / found.source
+
+
+def shipped_output(source: str, stage: str, mcpu: str) -> Module | None:
+    """What the compiler made of this text, if it is the source of an example."""
+    for found in catalogue().values():
+        if stage in found.stages and mcpu in found.mcpu:
+            if (found.folder / found.source).read_text("utf-8").split() == source.split():
+                module = load(found.path(stage, mcpu), mcpu=mcpu)
+                for function in module:
+                    function.number_lines(f"<{function.name}, {stage}>")
+                return module
+    return None
 
 
 def _find(name: str) -> Example:

@@ -10,6 +10,7 @@ from typing import Any
 _HTML = {
     "mir.function.Function": "code.function_html",
     "mir.function.Module": "code.module_html",
+    "mir.pipeline.Pipeline": "explorer.pipeline_html",
     "passes.runner.PassResult": "pass_result.pass_result_html",
 }
 

@@ -1,0 +1,111 @@
+"""The pipeline explorer: size and pressure after each pass, and what each pass changed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from html import escape
+from typing import Any
+
+import traitlets
+
+from ..analysis.pressure import Pressure
+from ..errors import LabError
+from ..mir.pipeline import Pipeline, Snapshot
+from ..passes import PassResult
+from .code import listing_html
+from .diff import diff_html
+from .markup import card, heading, scrolling, stylesheet, table
+from .widget import View, script
+
+_MEASURES = "instructions", "vgprs", "sgprs"
+
+
+def explore(passes: Pipeline | Iterable[PassResult], at: str | None = None) -> Explorer:
+    """Walk through `lab.pipeline(...)`, or through a list of `run_pass` results, pass by pass.
+
+    `at` names the pass to open on.
+    """
+    pipeline = passes if isinstance(passes, Pipeline) else _from_results(list(passes))
+    return Explorer(pipeline, pipeline.position(at) if at else min(1, len(pipeline.snapshots) - 1))
+
+
+def _from_results(results: list[PassResult]) -> Pipeline:
+    if not results or not all(isinstance(result, PassResult) for result in results):
+        raise LabError("expected lab.pipeline(...), or a list of results of lab.run_pass")
+    pipeline = Pipeline.starting_with(results[0].before)
+    for result in results:
+        pipeline.add(result.name, result.after)
+    return pipeline
+
+
+def _measure(snapshot: Snapshot) -> dict[str, Any]:
+    function = snapshot.function
+    peak = Pressure(function).peak
+    size = sum(not each.is_debug and each.name != "BUNDLE" for each in function.instructions())
+    names = {"name": snapshot.name, "title": snapshot.title}
+    return names | dict(zip(_MEASURES, (size, peak.vgpr + peak.agpr, peak.sgpr), strict=True))
+
+
+def _title(pipeline: Pipeline) -> str:
+    function = pipeline.snapshots[0].function
+    changed = f"{len(pipeline.snapshots) - 1} of {len(pipeline.passes) - 1} passes changed it"
+    return heading(function.name, str(function.subtarget), changed)
+
+
+def pipeline_html(pipeline: Pipeline) -> str:
+    """The passes that changed something, each with the figures that it left."""
+    measures = [_measure(snapshot) for snapshot in pipeline]
+
+    def figure(before: int, after: int) -> str:
+        change = f'<span class="lab-muted">({after - before:+})</span> ' * (after != before)
+        return f"{change}{after}"
+
+    rows = [
+        [f"<code>{escape(now['name'])}</code>", escape(now["title"])]
+        + [figure(earlier[measure], now[measure]) for measure in _MEASURES]
+        for earlier, now in zip([measures[0], *measures], measures, strict=False)
+    ]
+    columns = ["After", "Pass", "Instructions", "Live VGPRs", "Live SGPRs"]
+    return card(_title(pipeline), scrolling("Passes", table(columns, rows, numeric=(2, 3, 4))))
+
+
+class Explorer(View):
+    """`position` is the snapshot on show. A diff is made when it is first asked for."""
+
+    _esm = script("explorer.js")
+    _css = stylesheet("explorer.css")
+
+    position = traitlets.Int(0).tag(sync=True)
+    title = traitlets.Unicode().tag(sync=True)
+    measures: traitlets.List[dict[str, Any]] = traitlets.List().tag(sync=True)
+    changes: traitlets.Dict[str, str] = traitlets.Dict().tag(sync=True)
+
+    def __init__(self, pipeline: Pipeline, position: int = 0) -> None:
+        self.pipeline = pipeline
+        measures = [_measure(snapshot) for snapshot in pipeline]
+        super().__init__(title=_title(pipeline), measures=measures, position=position)
+        self._send_change()
+
+    def __repr__(self) -> str:
+        return f"<explorer of the {repr(self.pipeline).strip('<>')}>"
+
+    @traitlets.validate("position")
+    def _within_the_pipeline(self, proposal: Any) -> int:
+        return max(0, min(int(proposal["value"]), len(self.pipeline.snapshots) - 1))
+
+    @traitlets.observe("position")
+    def _send_change(self, _: object = None) -> None:
+        self.changes = {str(self.position): self._change_html(self.position)}
+
+    def _change_html(self, position: int) -> str:
+        before, after = (self.pipeline.snapshots[max(0, at)] for at in (position - 1, position))
+        if before is after or before.function.language != after.function.language:
+            return listing_html(after.function)
+        return diff_html(before.function, after.function, ("Before", f"After {after.name}"))
+
+    def still_html(self) -> str:
+        return pipeline_html(self.pipeline)
+
+    def offline_state(self) -> dict[str, Any]:
+        every = {str(at): self._change_html(at) for at in range(len(self.measures))}
+        return super().offline_state() | {"changes": every}
