@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+import io
 import os
-from pathlib import Path
 
-from .asm import is_assembly, read_assembly
 from .errors import ParseError
 from .mir import Module, Source
 from .mir.choose_target import TargetOptions
+from .mir.limits import MAX_FILE_BYTES
 from .mir.reader import read_mir
 
 
@@ -27,6 +27,8 @@ def parse(
     text: str, *, mcpu: str | None = None, mattr: str | None = None, name: str = "<text>"
 ) -> Module:
     """Read MIR or assembly from a string. `name` stands for the file in error messages."""
+    from .asm import is_assembly, read_assembly  # `amdgpu-lab llc` starts faster without it.
+
     source = make_source(name, text)
     if is_assembly(source.text):
         return read_assembly(source, TargetOptions(mcpu, mattr))
@@ -35,7 +37,8 @@ def parse(
 
 def read_text(path: str | os.PathLike[str]) -> str:
     try:
-        return Path(path).read_text(encoding="utf-8-sig")
+        with open(path, encoding="utf-8-sig") as file:
+            return file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise ParseError(f"cannot read {os.fspath(path)}: {error.strerror}") from None
     except UnicodeDecodeError:
@@ -44,4 +47,9 @@ def read_text(path: str | os.PathLike[str]) -> str:
 
 
 def make_source(name: str, text: str) -> Source:
-    return Source(name, "\n".join(line.rstrip() for line in text.lstrip("\ufeff").splitlines()))
+    """The text as the readers take it: no byte-order mark, bare newlines, no trailing spaces."""
+    if len(text) > MAX_FILE_BYTES:
+        hint = "cut it down to one function, with llvm-extract or llc's -filter-print-funcs"
+        raise ParseError(f"{name} is larger than {MAX_FILE_BYTES >> 20} MiB", hint=hint)
+    lines = io.StringIO(text.lstrip("\ufeff"), newline=None)
+    return Source(name, "\n".join(line.rstrip() for line in lines))

@@ -8,7 +8,8 @@ import struct
 
 from ..errors import ParseError
 from ..mir.ir import GlobalVariable
-from ..mir.ir_types import MAX_GLOBAL_BYTES, Relocation
+from ..mir.ir_types import Relocation
+from ..mir.limits import MAX_GLOBAL_BYTES
 from .expressions import SYMBOL, Symbols, UndefinedSymbol
 from .statements import Statement
 

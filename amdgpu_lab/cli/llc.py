@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from ..analysis.implied_info import spell_out_info
 from ..errors import PassError
 from ..loading import make_source, read_text
 from ..mir import Module
@@ -73,6 +74,8 @@ def main(arguments: list[str]) -> int:
     module = _read(options)
     functions = module.functions if options.run_pass else callees_first(module)
     run_steps(functions, steps, optimize=options.optimize)
+    for function in functions:
+        spell_out_info(function)
     text = format_module(module, functions, simplify=options.simplify_mir)
     if options.o == "-":
         sys.stdout.write(text)

@@ -28,6 +28,7 @@ _NUMBER = re.compile(r"-?\d{1,20}|0x[0-9a-fA-F]{1,16}")
 _TRUTHS = dict.fromkeys(("true", "yes", "y", "on"), True)
 _TRUTHS |= dict.fromkeys(("false", "no", "n", "off"), False)
 _KINDS = {bool: "true or false", int: "a number", str: "a name", list: "a list"}
+_SPACES = str.maketrans("\t\xa0", "  ")  # Text copied from a web page has no-break spaces.
 _LOADER = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
 
 
@@ -134,7 +135,7 @@ def _function(source: Source, lines: list[str], first_line: int) -> Document:
                 hint = "write 'body: |' and put the code on the lines below, indented"
                 raise ParseError("a body is a block of text", place, hint)
             lines[index], body_indent = f"{start[1]}body:", len(start[1])
-    document.header = _compose(source, "\n".join(lines).rstrip().replace("\t", " "), first_line)
+    document.header = _compose(source, "\n".join(lines).rstrip().translate(_SPACES), first_line)
     return document
 
 

@@ -112,7 +112,8 @@ def _function_info(node: Node) -> dict[str, Any]:
     fields = _known_fields(node, schema.FUNCTION_INFO, "machineFunctionInfo")
     info = _values(fields, schema.FUNCTION_INFO)
     for key in info.keys() & _REGISTER_KEYS:
-        info[key] = str(_physical(fields[key]))
+        if info.pop(key) != "$noreg" or schema.FUNCTION_INFO[key]:
+            info[key] = str(_physical(fields[key]))
     for key in info.keys() & {"spillPhysVGPRs", "wwmReservedRegs"}:
         info[key] = [str(_physical(item)) for item in fields[key].items()]
     if "mode" in info:

@@ -7,8 +7,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from ..errors import ParseError
-from .ir_types import MAX_GLOBAL_BYTES, IRType, Relocation, TypeReader
+from .ir_types import IRType, Relocation, TypeReader
+from .limits import MAX_GLOBAL_BYTES
 from .names import NAME, unquote
+from .source import Source
 
 _FUNCTION = re.compile(rf"^[ \t]*(define|declare)\b([^@]{{0,500}})@({NAME})\s*\(", re.M)
 _VARIABLE = re.compile(rf"^[ \t]*@({NAME})\s*=(.*?)\b(global|constant)\s+(.*)", re.M)
@@ -49,14 +51,21 @@ class Signature:
     def is_kernel(self) -> bool:
         return self.convention in ("amdgpu_kernel", "spir_kernel")
 
+    @property
+    def is_shader(self) -> bool:
+        return bool(re.fullmatch(r"amdgpu_(?:[vgpcehl]s|cs_chain\w*)", self.convention))
+
     @cached_property
     def parameters(self) -> list[Parameter]:
-        return [self._parameter(text) for text in self.parameter_texts if text != "..."]
+        try:
+            return [self._parameter(text) for text in self.parameter_texts if text != "..."]
+        except ParseError as error:
+            raise ParseError(f"in the parameters of @{self.name}: {error.cause}") from None
 
     def _parameter(self, text: str) -> Parameter:
         by_reference = re.search(r"\bbyref\((.*)", text)
         type = TypeReader(by_reference[1] if by_reference else text, self.named_types).type()
-        stated = by_reference and re.search(r"\balign (\d+)", text)
+        stated = by_reference and re.search(r"\balign ([1-9]\d{0,9})", text)
         name = re.search(rf" %({NAME})$", text)
         alignment = int(stated[1]) if stated else type.alignment
         return Parameter(unquote(name[1]) if name else "", type, alignment, " inreg" in text)
@@ -79,8 +88,8 @@ class GlobalVariable:
 class IRModule:
     """Declarations are worked out on first use. Assembly fills them in from its own directives."""
 
-    def __init__(self, text: str = "") -> None:
-        self.text = text
+    def __init__(self, text: str = "", source: Source | None = None) -> None:
+        self.text, self._source = text, source or Source()
         self._address_spaces: dict[str, dict[str, int]] = {}
 
     @cached_property
@@ -139,14 +148,20 @@ class IRModule:
 
     @cached_property
     def variables(self) -> dict[str, GlobalVariable]:
-        found = (self._variable(*match) for match in _VARIABLE.findall(self._code))
-        return {variable.name: variable for variable in found}
+        found = {}
+        for name, *parts in _VARIABLE.findall(self._code):
+            try:
+                found[unquote(name)] = self._variable(name, *parts)
+            except ParseError as error:
+                place = self._source.find(rf"@{re.escape(name)}\s*=")
+                raise ParseError(error.cause, place, error.hint) from None
+        return found
 
     def _variable(self, name: str, prefix: str, kind: str, rest: str) -> GlobalVariable:
         reader = TypeReader(rest, self._named_types)
         type = reader.type()
-        space = re.search(r"addrspace\((\d+)\)", prefix)
-        alignment = re.search(r", align (\d+)", rest)
+        space = _ADDRESS_SPACE.search(prefix)
+        alignment = re.search(r", align ([1-9]\d{0,9})", rest)
         variable = GlobalVariable(
             unquote(name),
             int(space[1]) if space else 0,
@@ -155,7 +170,7 @@ class IRModule:
             is_constant=kind == "constant",
         )
         if placed := re.search(r"!absolute_symbol (!\d+)", rest):
-            address = re.search(r"i\d+ (\d+)", self.metadata.get(placed[1], ""))
+            address = re.search(r"i\d+ (\d{1,20})", self.metadata.get(placed[1], ""))
             variable.address = int(address[1]) if address else None
         if reader.peek() not in ("", ",", "undef", "poison"):
             if type.size > MAX_GLOBAL_BYTES:

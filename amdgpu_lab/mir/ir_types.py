@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import re
 import struct
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from ..errors import ParseError
 from ..target.constants import float_bits
+from .limits import MAX_NESTING
 from .memory import pointer_bits
 from .names import NAME, unescape, unquote
 
 _TOKEN = re.compile(rf'c?"[^"]*"|[@%]{NAME}|<\{{|\}}>|[-+\w.]+|\S')
 _FLOAT_BITS = {"half": 16, "bfloat": 16, "float": 32, "double": 64}
 _CLOSERS = {"[": "]", "<": ">", "{": "}", "<{": "}>", "(": ")"}
-MAX_GLOBAL_BYTES = 1 << 28
 
 
 def round_up(value: int, multiple: int) -> int:
@@ -36,6 +38,8 @@ class IRType:
     address_space: int = 0
 
     def member(self, index: int) -> tuple[int, IRType]:
+        if not self.fields or (self.kind == "struct" and index not in range(len(self.fields))):
+            raise ParseError(f"this IR type has no member {index}")
         if self.kind == "struct":
             return self.fields[index]
         element = self.fields[0][1]
@@ -63,6 +67,16 @@ class TypeReader:
     def __init__(self, text: str, named_types: dict[str, str]) -> None:
         self.tokens = _TOKEN.findall(text)[::-1]
         self.named_types = named_types
+        self.laid_out: dict[str, IRType] = {}
+        self.depth = 0
+
+    @contextmanager
+    def _nested(self) -> Iterator[None]:
+        self.depth += 1
+        if self.depth > MAX_NESTING:
+            raise ParseError(f"this IR type or constant is nested more than {MAX_NESTING} deep")
+        yield
+        self.depth -= 1
 
     def peek(self) -> str:
         return self.tokens[-1] if self.tokens else ""
@@ -88,7 +102,8 @@ class TypeReader:
         return space
 
     def type(self) -> IRType:
-        found = self._base_type()
+        with self._nested():
+            found = self._base_type()
         # Before LLVM 15 a pointer was written after what it points to.
         while self.peek() in ("addrspace", "*"):
             space = self.address_space()
@@ -107,6 +122,8 @@ class TypeReader:
             return _scalar("int", int(token[1:]))
         if token in ("[", "<"):
             count, _, element, _ = self.number(), self.take(), self.type(), self.take()
+            if count < 0:
+                raise ParseError("an IR array or vector cannot have a negative length")
             size, alignment = count * element.size, element.alignment
             if token == "<":
                 size = alignment = 1 << (size - 1).bit_length()
@@ -114,12 +131,17 @@ class TypeReader:
             return IRType(kind, size, alignment, ((0, element),), count)
         if token in ("{", "<{"):
             return self._struct(token)
-        if token in self.named_types:
-            others = {name: text for name, text in self.named_types.items() if name != token}
-            return TypeReader(self.named_types[token], others).type()
         if token == "opaque" or self.peek() in ("addrspace", "*"):
             return IRType("struct", 0, 1)
+        if token in self.named_types:
+            return self._named_type(token)
         raise ParseError(f"cannot lay out the IR type '{token}'")
+
+    def _named_type(self, name: str) -> IRType:
+        if name not in self.laid_out:
+            rest, self.tokens = self.tokens, _TOKEN.findall(self.named_types[name])[::-1]
+            self.laid_out[name], self.tokens = self.type(), rest
+        return self.laid_out[name]
 
     def _struct(self, opener: str) -> IRType:
         fields, size, alignment = [], 0, 1
@@ -133,6 +155,12 @@ class TypeReader:
 
     def constant(self, type: IRType, data: bytearray, at: int, links: list[Relocation]) -> None:
         """Read a constant of `type` into `data` at offset `at`; addresses go into `links`."""
+        if at + type.size > len(data):
+            raise ParseError("this IR constant is larger than its type")
+        with self._nested():
+            self._constant(type, data, at, links)
+
+    def _constant(self, type: IRType, data: bytearray, at: int, links: list[Relocation]) -> None:
         token = self.peek()
         if token[:1] == "@" or token in ("getelementptr", "addrspacecast", "bitcast", "ptrtoint"):
             links.append(Relocation(at, type.size, *self._address()))
@@ -146,6 +174,8 @@ class TypeReader:
         elif token == "splat":
             self.take()
             element = self.type()
+            if element != type.member(0)[1] or not element.size:
+                raise ParseError("this IR splat is not of its vector's element type")
             self.constant(element, data, at, links)
             data[at : at + element.size * type.count] = data[at : at + element.size] * type.count
             self.take()
@@ -167,7 +197,8 @@ class TypeReader:
         indexed = self.type() if token == "getelementptr" else None
         self.accept(",")
         self.type()
-        symbol, addend = self._address()
+        with self._nested():
+            symbol, addend = self._address()
         if indexed:
             indexed = IRType("array", 0, 1, ((0, indexed),))
             while self.accept(","):

@@ -1,4 +1,5 @@
 """The limits on what is read. Each is well above what compilers write."""
 
-MAX_FILE_BYTES = 256 << 20
+MAX_FILE_BYTES = 64 << 20
+MAX_GLOBAL_BYTES = 256 << 20  # Of one global variable's initial value.
 MAX_NESTING = 64  # Of YAML lists and mappings, and of IR types and constants.

@@ -17,22 +17,17 @@ from .scope import Scope
 from .source import Source
 
 _YAML = re.compile(r"^(?:---|[ \t]*(?:name|body)[ \t]*:)", re.M)
-_IR = re.compile(r"^(?:define|declare|target triple) ", re.M)
 
 
 def read_mir(source: Source, options: TargetOptions) -> Module:
     """The module in `source`, whose lines end in a bare newline."""
     module = Module(source)
-    is_yaml = _YAML.search(source.text)
-    if "# Machine code for" in source.text and FUNCTION_START.search(source.text):
-        # A test's comments may quote a dump, but a dump has no `body:`.
-        if not re.search(r"^body:", source.text, re.M):
-            read_dump(module, options)
-            return module
-    if is_yaml:
+    # A test's comments may quote a dump, but a dump has no `body:`.
+    if "\nbody:" not in source.text and FUNCTION_START.search(source.text):
+        read_dump(module, options)
+    elif _YAML.search(source.text):
         _read_file(module, options)
-    elif ir := _IR.search(source.text):
-        place = source.locate(source.text.count("\n", 0, ir.start()) + 1)
+    elif place := source.find(r"^(?:define|declare|target triple) "):
         hint = "select instructions first: llc -stop-after=amdgpu-isel writes MIR"
         raise ParseError("this is LLVM IR, not MIR", place, hint)
     else:
@@ -53,4 +48,4 @@ def _read_file(module: Module, options: TargetOptions) -> None:
             place, hint = module.source.locate(document.line), "move it to the top of the file"
             raise ParseError("a file has one block of IR, before its functions", place, hint)
         else:
-            module.ir = IRModule(document.ir)
+            module.ir = IRModule(document.ir, module.source)

@@ -7,7 +7,7 @@ import re
 from ..errors import ParseError
 from .source import Source
 
-_COMMENT = re.compile(r'"[^"]*"|`[^`]*`|(;.*|/\*.*?\*/)')
+_COMMENT = re.compile(r'"[^"]*"|`[^`]*`|(;.*|/\*.*?(?:\*/|$))')
 _SPACE = re.compile(r"\s*")
 _NEXT_WORD = re.compile(r"[^\s,]{1,40}|,")
 _BRACKETS = re.compile(r'"[^"]*"|[(){}]')

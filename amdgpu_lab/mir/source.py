@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -16,6 +17,15 @@ class Source:
     @cached_property
     def lines(self) -> list[str]:
         return self.text.split("\n")
+
+    def find(self, pattern: str) -> Location | None:
+        """Where a regular expression first matches."""
+        match = re.search(pattern, self.text, re.M)
+        if not match:
+            return None
+        start = match.start()
+        line_start = self.text.rfind("\n", 0, start) + 1
+        return self.locate(self.text.count("\n", 0, start) + 1, start - line_start + 1)
 
     def locate(self, line: int, column: int = 0) -> Location:
         """A place by line and column, both from 1; by default the line's first character."""

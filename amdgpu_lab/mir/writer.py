@@ -45,9 +45,13 @@ def _document(function: Function, simplify: bool) -> str:
         return [_Flow(filled(*row)) for row in rows]
 
     stated, frame = function.properties, function.frame
-    info = function.info | {"mode": filled(function.info.get("mode", {}), schema.MODE) or None}
+    # Assembly adds keys of its own, which llc would refuse.
+    info = {key: value for key, value in function.info.items() if key in schema.FUNCTION_INFO}
+    info["mode"] = filled(info.get("mode", {}), schema.MODE) or None
     if arguments := info.get("argumentInfo"):
-        info["argumentInfo"] = {name: _Flow(place) for name, place in arguments.items()}
+        given = (name for name in schema.ARGUMENTS if name in arguments)
+        info["argumentInfo"] = {name: _Flow(arguments[name]) for name in given}
+    info.pop("isChainFunction", None)  # llc reads it, but always prints false.
     known = {key: stated[key] for key in schema.PROPERTIES if key in stated}
     header = {
         "name": function.name,
