@@ -168,7 +168,8 @@ class Function:
         twin.virtual_registers = [copy.copy(register) for register in self.virtual_registers]
         twins: dict[Any, Any] = dict(zip(_parts(self), _parts(twin), strict=True))
         for register in twin.virtual_registers:
-            register.hint, register._operands = twins.get(register.hint, register.hint), {}
+            register.hint = twins.get(register.hint, register.hint)
+            register._operands, register._defs = {}, {}
         twin.live_ins = [(physical, twins.get(virtual)) for physical, virtual in self.live_ins]
 
         def translate(operand: Operand) -> Operand:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 class VirtReg:
     """A virtual register. It knows the operands that name it, in the order they were added."""
 
-    __slots__ = "_operands", "bank", "flags", "hint", "index", "name", "reg_class", "type"
+    __slots__ = "_defs", "_operands", "bank", "flags", "hint", "index", "name", "reg_class", "type"
     is_virtual: ClassVar[bool] = True
 
     def __init__(self, name: str, index: int, reg_class: RegClass | None = None) -> None:
@@ -30,6 +30,7 @@ class VirtReg:
         self.hint: Register | None = None
         self.flags: tuple[str, ...] = ()
         self._operands: dict[Reg, None] = {}
+        self._defs: dict[Reg, None] = {}  # Kept apart, so that many uses do not slow `defs` down.
 
     def __repr__(self) -> str:
         return f"%{self.name}"
@@ -41,7 +42,7 @@ class VirtReg:
 
     @property
     def defs(self) -> list[Reg]:
-        return [operand for operand in self._operands if operand.is_def]
+        return list(self._defs)
 
     @property
     def uses(self) -> list[Reg]:
@@ -56,7 +57,7 @@ class VirtReg:
     @property
     def definition(self) -> Instruction | None:
         """The instruction that defines it, if there is exactly one."""
-        found = {operand.instruction for operand in self._operands if operand.is_def}
+        found = {operand.instruction for operand in self._defs}
         return found.pop() if len(found) == 1 else None
 
     @property
@@ -218,10 +219,13 @@ class Reg:
     def _link(self) -> None:
         if isinstance(self._register, VirtReg):
             self._register._operands[self] = None
+            if self.is_def:
+                self._register._defs[self] = None
 
     def _unlink(self) -> None:
         if isinstance(self._register, VirtReg):
             del self._register._operands[self]
+            self._register._defs.pop(self, None)
 
 
 @dataclass(frozen=True, slots=True)
