@@ -40,8 +40,12 @@ def run_pass(
     """Run a pass, by its LLVM name or as a plain function, and leave `function` untouched.
 
     `ignore` names legality conditions to switch off, to see the wrong code that they prevent.
+    A plain function lists its own in an attribute: `my_pass.conditions = {name: sentence}`.
     """
-    chosen = find_pass(name) if isinstance(name, str) else Pass(name.__name__, name)
+    if isinstance(name, str):
+        chosen = find_pass(name)
+    else:
+        chosen = Pass(name.__name__, name, getattr(name, "conditions", {}))
     ignored = frozenset([ignore] if isinstance(ignore, str) else ignore)
     for condition in sorted(ignored - chosen.conditions.keys()):
         known = f"it has {', '.join(chosen.conditions) or 'none'}"
