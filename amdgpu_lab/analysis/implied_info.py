@@ -39,8 +39,6 @@ def spell_out_info(function: Function) -> None:
     block_size = function.signature.attributes.get("amdgpu-dynamic-vgpr-block-size", "")
     if block_size in ("16", "32"):
         info["dynamicVGPRBlockSize"] = int(block_size)
-    elif subtarget.has("dynamic-vgpr"):
-        info["dynamicVGPRBlockSize"] = 32 if subtarget.has("dynamic-vgpr-block-size-32") else 16
 
 
 def _implied_arguments(function: Function) -> dict[str, _Argument]:
