@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING
 _PUBLIC = {
     "LabError": "errors",
     "compile": "llvm",
+    "compare_with_llc": "check.against_llc",
+    "decisions": "views.decisions",
     "example": "course.examples",
     "explore": "views.explorer",
     "llc_pass": "llvm",
@@ -22,11 +24,13 @@ _PUBLIC = {
     "verify": "analysis.verify",
     "spill_slots": "views.spills",
     "to_asm": "asm",
+    "why": "views.decisions",
 }
 
 if TYPE_CHECKING:
     from .analysis.verify import verify as verify
     from .asm import to_asm as to_asm
+    from .check.against_llc import compare_with_llc as compare_with_llc
     from .course.examples import example as example
     from .errors import LabError as LabError
     from .llvm import compile as compile
@@ -35,6 +39,8 @@ if TYPE_CHECKING:
     from .loading import load as load
     from .loading import parse as parse
     from .passes import run_pass as run_pass
+    from .views.decisions import decisions as decisions
+    from .views.decisions import why as why
     from .views.explorer import explore as explore
     from .views.pressure import plot_pressure as plot_pressure
     from .views.pressure import pressure as pressure

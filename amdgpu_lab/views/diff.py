@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
 from html import escape
 from itertools import zip_longest
@@ -13,6 +13,7 @@ from .code import MOST_LINES, Token, line_html, tokens, tokens_html
 from .markup import count, paragraph, scrolling
 
 Pair = tuple[Line | None, Line | None]
+Run = tuple[bool, list[Token]]  # Some words, and whether they are the ones that differ.
 
 
 def diff_html(
@@ -20,20 +21,31 @@ def diff_html(
     after: Function,
     titles: tuple[str, str] = ("Before", "After"),
     context: int = 3,
+    *,
+    by_id: bool = False,
+    margin: Callable[[Line | None, Line | None], str] | None = None,
 ) -> str:
-    """The changed lines, with `context` unchanged ones around each."""
-    pairs = aligned(listing(before), listing(after))
-    changed = [position for position, pair in enumerate(pairs) if _differ(*pair)]
+    """The changed lines, with `context` unchanged ones around each.
+
+    `by_id` is for a function and an edited copy of it. `margin` gives markup for a third column;
+    a row that has some is shown even if it is unchanged.
+    """
+    pairs = (aligned_by_id if by_id else aligned)(listing(before), listing(after))
+    notes = [margin(*pair) if margin else "" for pair in pairs]
+    changed = [position for position, pair in enumerate(pairs) if differ(*pair) or notes[position]]
     if not changed:
         return paragraph("The code is unchanged.", "muted")
     near = {position + step for position in changed for step in range(-context, context + 1)}
     rows, last = [], -1
     for position in sorted(near & set(range(len(pairs))))[:MOST_LINES]:
         rows += _gap(position - last - 1, "unchanged line")
-        rows.append(_row(*pairs[position], before.language, after.language))
+        cells = _cells(*pairs[position], before.language, after.language)
+        note = f'<td class="lab-margin">{notes[position]}</td>' * bool(margin)
+        rows.append(f"<tr>{cells}{note}</tr>\n")
         last = position
     rows += _gap(len(pairs) - last - 1, "unchanged line" if last >= changed[-1] else "more line")
     head = "".join(f"<th>{escape(title)}</th>" for title in titles)
+    head += '<th class="lab-margin">Why</th>' * bool(margin)
     table = f"<thead><tr>{head}</tr></thead><tbody>{''.join(rows)}</tbody>"
     return scrolling(
         f"Changes to {before.name}", f'<table class="lab-diff highlight">{table}</table>'
@@ -49,11 +61,28 @@ def aligned(old: Sequence[Line], new: Sequence[Line]) -> list[Pair]:
     return pairs
 
 
+def aligned_by_id(old: Sequence[Line], new: Sequence[Line]) -> list[Pair]:
+    """Like `aligned`, but an instruction stays beside itself however much it has changed."""
+    old_keys, new_keys = (
+        [str(line.instruction.id) if line.instruction else _kind(line) for line in lines]
+        for lines in (old, new)
+    )
+    pairs: list[Pair] = []
+    for _, start, stop, new_start, new_stop in _opcodes(old_keys, new_keys):
+        left, right = old[start:stop], new[new_start:new_stop]
+        is_same = old_keys[start:stop] == new_keys[new_start:new_stop]
+        pairs += zip(left, right, strict=True) if is_same else aligned(left, right)
+    return pairs
+
+
+def _opcodes(old: list[str], new: list[str]) -> Sequence[tuple[str, int, int, int, int]]:
+    return SequenceMatcher(None, old, new, autojunk=len(new) > MOST_LINES).get_opcodes()
+
+
 def _runs(
     old: Sequence[Line], new: Sequence[Line], old_keys: list[str], new_keys: list[str]
 ) -> Iterator[tuple[Sequence[Line], Sequence[Line]]]:
-    matcher = SequenceMatcher(None, old_keys, new_keys, autojunk=len(new) > MOST_LINES)
-    for _, start, stop, new_start, new_stop in matcher.get_opcodes():
+    for _, start, stop, new_start, new_stop in _opcodes(old_keys, new_keys):
         yield old[start:stop], new[new_start:new_stop]
 
 
@@ -61,7 +90,7 @@ def _kind(line: Line) -> str:
     return line.instruction.name if line.instruction else line.text.partition(":")[0]
 
 
-def _differ(old: Line | None, new: Line | None) -> bool:
+def differ(old: Line | None, new: Line | None) -> bool:
     return not (old and new and old.text == new.text)
 
 
@@ -69,21 +98,35 @@ def _gap(lines: int, noun: str) -> list[str]:
     return [f'<tr><td class="lab-gap" colspan="2">⋯ {count(lines, noun)}</td></tr>'] * (lines > 0)
 
 
-def _row(old: Line | None, new: Line | None, old_language: str, new_language: str) -> str:
-    left = _words(old.text, old_language) if old else []
-    right = _words(new.text, new_language) if new else []
-    if not _differ(old, new):
-        return f"<tr>{_cell(old, tokens_html(left))}{_cell(new, tokens_html(right))}</tr>\n"
+def _cells(old: Line | None, new: Line | None, old_language: str, new_language: str) -> str:
+    left, right = changed_words(
+        old.text if old else "", new.text if new else "", old_language, new_language
+    )
+    signs = "−+" if differ(old, new) else "  "
+    return _cell(old, _marked(left, "del"), signs[0]) + _cell(new, _marked(right, "ins"), signs[1])
+
+
+def _marked(runs: list[Run], tag: str) -> str:
+    return "".join(
+        f"<{tag}>{tokens_html(words)}</{tag}>" if is_marked else tokens_html(words)
+        for is_marked, words in runs
+        if words
+    )
+
+
+def changed_words(
+    old: str, new: str, old_language: str = "mir", new_language: str = "mir"
+) -> tuple[list[Run], list[Run]]:
+    """Two versions of a line, highlighted, in runs of words that they share or do not."""
+    left, right = _words(old, old_language), _words(new, new_language)
     matcher = SequenceMatcher(None, left, right, autojunk=False)
     # When little is shared, marking every word would only add noise.
     is_edit = matcher.ratio() > 0.6
-    removed = added = ""
-    for tag, start, stop, new_start, new_stop in matcher.get_opcodes():
-        gone, come = tokens_html(left[start:stop]), tokens_html(right[new_start:new_stop])
-        is_marked = is_edit and tag != "equal"
-        removed += f"<del>{gone}</del>" if is_marked and gone else gone
-        added += f"<ins>{come}</ins>" if is_marked and come else come
-    return f"<tr>{_cell(old, removed, '−')}{_cell(new, added, '+')}</tr>\n"
+    runs = matcher.get_opcodes()
+    return (
+        [(is_edit and tag != "equal", left[start:stop]) for tag, start, stop, _, _ in runs],
+        [(is_edit and tag != "equal", right[start:stop]) for tag, _, _, start, stop in runs],
+    )
 
 
 def _words(text: str, language: str) -> list[Token]:
