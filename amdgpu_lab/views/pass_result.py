@@ -88,7 +88,15 @@ class _Links:
         html = table(["", "Rule", "Why, or why not"], rows, numeric=[0])
         if rest := len(self.decisions) - len(rows):
             html += paragraph(f"… and {count(rest, 'more row')} in lab.decisions(result)", "muted")
-        return scrolling("Decisions", html)
+        return _highlighting(len(rows)) + scrolling("Decisions", html)
+
+
+def _highlighting(reasons: int) -> str:
+    """Lights the reason whose badge was clicked. JupyterLab scrolls there, but sets no :target."""
+    rows = (
+        f'.why:has([href$="-{n}"]:focus) tr:has([id$="-{n}"])>td' for n in range(1, reasons + 1)
+    )
+    return f"<style>{','.join(rows)}{{background:var(--yellow-tint)}}</style>"
 
 
 def _badge_class(decision: Decision) -> str:

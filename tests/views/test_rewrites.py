@@ -101,4 +101,7 @@ def test_in_jupyterlab_the_step_goes_both_ways_and_a_badge_leads_to_its_reason(j
     notebook.locator(".rewrite").press("ArrowRight")
     notebook.get_by_text("Python sees 5").wait_for()
     notebook.locator("a.why-badge", has_text="6").click()
-    expect(notebook.locator(".why tr:has(:target)")).to_contain_text("no literal before gfx10")
+    lit, unlit = (notebook.locator(".why td", has_text=words) for words in ("gfx10", "directly"))
+    expect(lit).to_be_in_viewport()
+    expect(unlit).to_have_css("background-color", "rgba(0, 0, 0, 0)")
+    expect(lit).not_to_have_css("background-color", "rgba(0, 0, 0, 0)")

@@ -24,6 +24,7 @@ _MAXIMA = (
 )  # fmt: skip
 _SCALING = re.compile(r"V_(MUL|ADD)_(F16|F32|F64)(_pseudo|_t16|_fake16)?_e64")
 _OMOD = {2.0: 1, 4.0: 2, 0.5: 3}
+_UNTIED = THREE_ADDRESS | {"V_MAC_LEGACY_F32_e64": "V_MAD_LEGACY_F32_e64"}
 _SHADERS = tuple(f"amdgpu_{stage}" for stage in ("vs", "ls", "hs", "es", "gs", "ps", "cs"))
 
 
@@ -156,6 +157,6 @@ def _take_over(producer: Instruction, old: Instruction, result: VirtReg, folding
         old.remove()
         folding.merge(result, made)
     # A modifier rules out the short encoding, which was the only gain of `d += a * b`.
-    free = THREE_ADDRESS.get(producer.name)
+    free = _UNTIED.get(producer.name)
     if free and folding.subtarget.can_encode(opcode(free)):
         change_opcode(producer, opcode(free))
