@@ -1,1 +1,5 @@
-"""The examples and exercises of the course."""
+"""The course's examples and exercises. A lesson needs only `check`."""
+
+from .marking import check
+
+__all__ = ["check"]

@@ -1,0 +1,1 @@
+"""One module per lesson. `docs/exercises.md` says how to add an exercise."""

@@ -1,0 +1,127 @@
+"""Marks a student's answer.
+
+An exercise is a function that takes the answer and either returns a sentence on why it is right,
+or raises `Wrong`.
+"""
+
+from __future__ import annotations
+
+import importlib
+import pkgutil
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, TypeVar
+
+from ..errors import LabError, UnknownName, did_you_mean
+from ..mir import Instruction
+from . import exercises
+
+Exercise = Callable[[Any], str]
+Kind = TypeVar("Kind")
+_EXERCISES: dict[str, Exercise] = {}
+_GAP = re.compile(r"^ +\.\.\. *(;.*)?$", re.M)  # Indented, unlike the end of a YAML document.
+
+
+class Unanswered(Exception):
+    """The answer still holds the `...` that the lesson put there."""
+
+
+class Wrong(LabError):
+    """What is wrong with an answer, and a hint that does not give the solution away.
+
+    `lanes` are the lanes that went wrong, and `trace` is the run in which they did.
+    """
+
+    def __init__(
+        self,
+        cause: str,
+        hint: str = "",
+        *,
+        instruction: Instruction | None = None,
+        lanes: Sequence[int] = (),
+        trace: object = None,
+    ) -> None:
+        super().__init__(cause, instruction.location if instruction else None, hint)
+        self.instruction, self.lanes, self.trace = instruction, lanes, trace
+
+
+@dataclass(frozen=True, repr=False)
+class Mark:
+    """How an answer did. It is true if the answer is right."""
+
+    exercise: str
+    outcome: Literal["right", "wrong", "unanswered"]
+    message: str
+    hint: str = ""
+    instruction: Instruction | None = None
+    lanes: Sequence[int] = ()
+    trace: object = None  # The run that went wrong, for `lab.step`.
+
+    def __bool__(self) -> bool:
+        return self.outcome == "right"
+
+    def __repr__(self) -> str:
+        lines = [f"{self.exercise}: {self.outcome}. {self.message}"]
+        if self.instruction:
+            lines.append(f"line {self.instruction.line}: {self.instruction}")
+        return "\n".join(lines + [f"hint: {self.hint}"] * bool(self.hint))
+
+    def _repr_html_(self) -> str:
+        from .feedback import mark_html
+
+        return mark_html(self)
+
+
+def exercise(function: Exercise) -> Exercise:
+    """Make a function of `exercises/LESSON.py` the exercise "LESSON.FUNCTION"."""
+    _EXERCISES[f"{function.__module__.rpartition('.')[2]}.{function.__name__}"] = function
+    return function
+
+
+def all_exercises() -> dict[str, Exercise]:
+    for lesson in pkgutil.iter_modules(exercises.__path__):
+        importlib.import_module(f"{exercises.__name__}.{lesson.name}")
+    return _EXERCISES
+
+
+def check(name: str, answer: object) -> Mark:
+    """Mark an answer to an exercise. `...` stands for no answer yet."""
+    known = all_exercises()
+    if name not in known:
+        raise UnknownName(f"there is no exercise '{name}'", hint=did_you_mean(name, known))
+    try:
+        if answer is ... or (isinstance(answer, str) and _GAP.search(answer)):
+            raise Unanswered
+        return Mark(name, "right", known[name](answer))
+    except Unanswered:
+        return Mark(name, "unanswered", "Put your answer in place of ... and run the cell again.")
+    except Wrong as wrong:
+        evidence = wrong.instruction, wrong.lanes, wrong.trace
+        return Mark(name, "wrong", wrong.cause, wrong.hint, *evidence)
+    except LabError as error:  # Their code does not read, verify or run.
+        place = error.location
+        where = f"\nline {place.line}:\n{place.excerpt()}" if place else ""
+        return Mark(name, "wrong", f"{error.cause[:1].upper()}{error.cause[1:]}{where}", error.hint)
+
+
+def require(answer: object, kind: type[Kind], wanted: str) -> Kind:
+    """The answer, if it is of the right type. `wanted` is in words, like "a whole number"."""
+    if not isinstance(answer, kind):
+        raise Wrong(f"The answer should be {wanted}, not a {type(answer).__name__}.")
+    return answer
+
+
+def attempt(function: Callable[..., Kind], *arguments: object) -> Kind:
+    """Call a function that the student wrote. If it fails, so does the answer."""
+    if not callable(function):
+        raise Wrong(f"The answer should be a function, not a {type(function).__name__}.")
+    try:
+        result = function(*arguments)
+    except LabError:
+        raise
+    except Exception as error:
+        raise Wrong(f"Your function raised {type(error).__name__}: {error}") from error
+    if result is ...:
+        raise Unanswered
+    return result
