@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from ... import target
@@ -18,12 +18,13 @@ if TYPE_CHECKING:
 class Builder:
     """Adds instructions before `place`, or at the end of `block` for None.
 
-    They take their debug location from `like`.
+    They take their debug location from `like`, and are listed in `made`.
     """
 
     block: Block
     place: Instruction | None = None
     like: Instruction | None = None
+    made: list[Instruction] = field(default_factory=list)
 
     @staticmethod
     def before(instruction: Instruction) -> Builder:
@@ -33,7 +34,8 @@ class Builder:
         return self.block.function.new_register(reg_class)
 
     def emit(self, opcode: Opcode | str, *operands: OperandLike) -> Instruction:
-        return self.block.insert(build(opcode, *operands, like=self.like), self.place)
+        self.made.append(build(opcode, *operands, like=self.like))
+        return self.block.insert(self.made[-1], self.place)
 
     def value(
         self, reg_class: RegClass | str | None, opcode: Opcode | str, *sources: OperandLike

@@ -45,6 +45,12 @@ def narrow_implicit_vcc(instruction: Instruction) -> None:
             operand.register = instruction.function.subtarget.vcc
 
 
+def read_one_word(use: Reg) -> None:
+    """Replace a 32-bit vector operand with its value in the first active lane."""
+    user = use.instruction
+    user[use.position] = Builder.before(user).value("sreg_32_xm0", "V_READFIRSTLANE_B32", use)
+
+
 def legalize_valu(instruction: Instruction, log: Log) -> None:
     """Make the sources legal. The pass must list "constant-bus" among its conditions."""
     opcode = instruction.opcode
@@ -63,9 +69,8 @@ def legalize_valu(instruction: Instruction, log: Log) -> None:
 
 def read_uniform_lane_operand(instruction: Instruction, name: str, log: Log) -> None:
     source = instruction.get(name)
-    if register_kind(source) in ("vgpr", "av") and source:
-        builder = Builder.before(instruction)
-        instruction[name] = builder.value("sreg_32_xm0", "V_READFIRSTLANE_B32", source)
+    if isinstance(source, Reg) and register_kind(source) in ("vgpr", "av"):
+        read_one_word(source)
         reason = (
             f"{name} of {instruction.name} must be scalar, and the program promises that it is "
             f"uniform, so {source} is read from the first active lane."

@@ -99,14 +99,15 @@ def _loop_over_lanes(pseudo: Instruction, operation: str) -> None:
     so_far = body.value(result.reg_class, "PHI", start, head, result.register, loop)
     lanes = body.value(masks, "PHI", active, head, left, loop)
     lane = body.value("sreg_32", subtarget.mask_opcode("S_FF1_I32"), lanes)
+    top = Builder(loop, loop.last, pseudo)  # Copies of halves go straight after the PHIs.
     if bits == 32:
         value = body.value(result.reg_class, "V_READLANE_B32", reread(pseudo[1]), lane)
         _combine_32(body, operation, result.register, so_far, value)
     else:
-        halves = [body.extract(pseudo[1], half) for half in (0, 1)]
+        halves = [top.extract(pseudo[1], half) for half in (0, 1)]
         read = [body.value("sreg_32_xm0", "V_READLANE_B32", half, lane) for half in halves]
         body.join(value := body.register("sreg_64"), read)
-        _combine_64(body, operation, result.register, so_far, value, lanes)
+        _combine_64(top, body, operation, result.register, so_far, value, lanes)
     body.emit(subtarget.mask_opcode("S_BITSET0"), left, lane, lanes)
     body.emit(f"S_CMP_LG_U{subtarget.wave_size}", left, 0)
     body.emit("S_CBRANCH_SCC1", loop)
@@ -127,16 +128,14 @@ def _combine_32(
         body.emit(f"S_{operation.removeprefix('U')}_{kind}32", result, so_far, value)
 
 
-def _combine_64(
-    body: Builder, operation: str, result: Register, so_far: VirtReg, value: VirtReg, lanes: VirtReg
-) -> None:
+def _combine_64(top: Builder, body: Builder, operation: str, result: Register, so_far: VirtReg, value: VirtReg, lanes: VirtReg) -> None:
     subtarget = body.block.function.subtarget
     if operation in ("ADD", "SUB"):
         emit_scalar_sum_64(body, operation, result, Reg(so_far), Reg(value))
     elif operation in ("AND", "OR", "XOR"):
         with_dead_scc(body.emit(f"S_{operation}_B64", result, so_far, value))
     else:  # Only the VALU can order 64-bit numbers.
-        halves = [body.extract(Reg(so_far), n, target.reg_class("vgpr_32")) for n in (0, 1)]
+        halves = [top.extract(Reg(so_far), n, target.reg_class("vgpr_32")) for n in (0, 1)]
         body.join(in_vgprs := body.register(subtarget.class_for("vgpr", 64)), halves)
         test = f"{'LT' if 'MIN' in operation else 'GT'}_{'U' if operation[0] == 'U' else 'I'}64"
         wins = body.value(subtarget.lane_mask_class, f"V_CMP_{test}_e64", value, in_vgprs)

@@ -6,6 +6,7 @@ from ... import target
 from ...mir import Imm, Instruction, Operand, Reg, Register, VirtReg
 from ..common.builder import Builder, reread
 from ..common.legality import obstacles, register_kind
+from ..common.valu_operands import read_one_word
 from ..decisions import Log, where
 from .classes import class_in, is_boolean, is_scalar, is_vector
 from .valu import move_to_valu
@@ -80,7 +81,7 @@ def copy_to_physical(copy: Instruction, log: Log) -> None:
     result, source = copy.reg(0).register, copy.reg(1)
     if result is target.register("m0"):
         _constrain_to_vgpr(source)
-        copy[1] = Builder.before(copy).value("sreg_32_xm0", "V_READFIRSTLANE_B32", source)
+        read_one_word(source)
         reason = f"m0 holds one value for the wave, so it gets {source} of the first active lane."
         log.applied("read-first-lane", reason, copy)
     elif remake_constant(source, result, Builder.before(copy)):

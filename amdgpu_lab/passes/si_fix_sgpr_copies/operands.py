@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from ...mir import Instruction, Reg
 from ..common.legality import slot
-from ..common.valu_operands import legalize_valu
+from ..common.valu_operands import legalize_valu, read_one_word
 from ..decisions import Log
 from .addresses import base_to_vector_address, descriptor_to_addr64
 from .classes import is_boolean, is_vector
@@ -64,7 +64,7 @@ def misplaced_vectors(instruction: Instruction) -> list[Reg]:
 def read_uniform_operands(instruction: Instruction, log: Log) -> None:
     for operand in misplaced_vectors(instruction):
         vector, place = operand.register, slot(instruction.opcode, operand.position)
-        read_lanes(operand)
+        (read_one_word if instruction.name == "S_SLEEP_VAR" else read_lanes)(operand)
         reason = (
             f"{place[0].upper()}{place[1:]} is selected only for a uniform value, so {vector} is "
             "read from the first active lane."

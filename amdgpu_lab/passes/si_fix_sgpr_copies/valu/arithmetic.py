@@ -58,15 +58,12 @@ def move_shift_and_add(instruction: Instruction, work: Worklist) -> None:
 def expand_absolute(instruction: Instruction, work: Worklist) -> None:
     builder, value = Builder.before(instruction), reread(instruction[1])
     subtract = "V_SUB_U32_e32" if work.subtarget.has("add-no-carry-insts") else "V_SUB_CO_U32_e32"
-    check = []
     if instruction.name == "S_ABSDIFF_I32":
-        difference = builder.register("vgpr_32")
-        check.append(builder.alu(subtract, difference, value, reread(instruction[2])))
-        value = Reg(difference)
+        value = Reg(builder.vector(subtract, value, reread(instruction[2])))
     negated = builder.vector(subtract, 0, reread(value))
     result = builder.vector("V_MAX_I32_e64", reread(value), negated)
     outcome = "the VALU, which has no absolute value, takes the larger of x and -x"
-    work.replace(instruction, result, "expand", outcome, check=check)
+    work.replace(instruction, result, "expand", outcome, check=builder.made)
 
 
 RULES: dict[str, Rule] = {

@@ -28,7 +28,8 @@ def move_to_twin(instruction: Instruction, work: Worklist) -> None:
         twin = builder.emit(opcode, result, *kept)
     else:
         twin = (builder.alu if opcode.is_valu else builder.emit)(opcode, result, *sources)
-    twin.flags = instruction.flags
+    if not instruction.name.startswith(("S_MINIMUM_", "S_MAXIMUM_")):  # LLVM drops their flags.
+        twin.flags = instruction.flags
     narrow_implicit_vcc(twin)
     if twin.writes(work.subtarget.vcc):
         move_carry_chain(instruction, work)

@@ -19,7 +19,9 @@ def move_pack(pack: Instruction, work: Worklist) -> None:
         work.replace(pack, result, "expand", "the two half registers are simply joined")
     else:
         result = _pack_with_masks(picks, pack[1], pack[2], builder)
-        work.replace(pack, result, "expand", "masks and shifts put the halves together")
+        work.replace(
+            pack, result, "expand", "masks and shifts put the halves together", check=builder.made
+        )
 
 
 def _half(source: Operand, pick: str, builder: Builder) -> Reg:

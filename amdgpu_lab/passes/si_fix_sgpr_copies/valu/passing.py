@@ -6,6 +6,7 @@ from ....mir import Instruction, VirtReg
 from ....target import RegClass
 from ...common.builder import Builder
 from ...common.legality import register_kind
+from ...common.valu_operands import read_one_word
 from ..classes import class_in, is_scalar, whole_class
 from ..inputs import match_inputs
 from ..lanes import read_lanes
@@ -62,10 +63,10 @@ def bypass_copy(
 
 
 def read_for_physical(copy: Instruction, work: Worklist) -> None:
-    source, builder = copy.reg(1), Builder.before(copy)
+    source = copy.reg(1)
     reason = f"{copy[0]} cannot become a VGPR, so it gets {source} of the first active lane."
     if source.bits == 32 and register_kind(source) == "vgpr":
-        copy[1] = builder.value("sreg_32_xm0", "V_READFIRSTLANE_B32", source)
+        read_one_word(source)
     else:
         read_lanes(source)
     work.log.applied("read-first-lane", reason, copy)

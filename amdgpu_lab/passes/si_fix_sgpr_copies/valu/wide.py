@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from .... import target
-from ....mir import Instruction, Operand, VirtReg
+from ....mir import Instruction, Operand
 from ...common.builder import Builder, dword, part_of
 from ..classes import class_in
 from .direct import bit_field, move_to_twin
@@ -30,31 +30,26 @@ def split_multiply(multiply: Instruction, work: Worklist) -> None:
     if multiply.name == "S_MUL_U64" and work.subtarget.has("gfx1250-insts"):
         move_to_twin(multiply, work)
         return
-    builder, steps = Builder.before(multiply), []
+    builder = Builder.before(multiply)
 
     def halves(number: int) -> list[Operand]:
         return [builder.extract(multiply[n], number, target.reg_class("vgpr_32")) for n in (1, 2)]
 
-    def step(opcode: str, *sources: Operand | VirtReg) -> VirtReg:
-        steps.append(builder.alu(opcode, product := builder.register("vgpr_32"), *sources))
-        return product
-
     left, right = halves(0)
     if multiply.name == "S_MUL_U64":
         left_high, right_high = halves(1)
-        crossed = (
-            step("V_MUL_LO_U32_e64", right, left_high),
-            step("V_MUL_LO_U32_e64", right_high, left),
-        )
-        carry = step("V_MUL_HI_U32_e64", right, left)
-        low = step("V_MUL_LO_U32_e64", right, left)
-        high = step("V_ADD_U32_e32", step("V_ADD_U32_e32", *crossed), carry)
+        pairs = (right, left_high), (right_high, left)
+        crossed = [builder.vector("V_MUL_LO_U32_e64", *pair) for pair in pairs]
+        carry = builder.vector("V_MUL_HI_U32_e64", right, left)
+        low = builder.vector("V_MUL_LO_U32_e64", right, left)
+        high = builder.vector("V_ADD_U32_e32", builder.vector("V_ADD_U32_e32", *crossed), carry)
     else:  # The pseudos multiply two extended 32-bit values.
-        high = step(f"V_MUL_HI_{'U32' if 'U32' in multiply.name else 'I32'}_e64", right, left)
-        low = step("V_MUL_LO_U32_e64", right, left)
+        kind = "U32" if "U32" in multiply.name else "I32"
+        high = builder.vector(f"V_MUL_HI_{kind}_e64", right, left)
+        low = builder.vector("V_MUL_LO_U32_e64", right, left)
     builder.join(result := builder.register("vreg_64"), [low, high])
     outcome = "the product is built from 32-bit multiplications"
-    work.replace(multiply, result, "split-64-bit", outcome, check=steps)
+    work.replace(multiply, result, "split-64-bit", outcome, check=builder.made)
 
 
 def split_bit_count(count: Instruction, work: Worklist) -> None:
