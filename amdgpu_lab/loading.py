@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import io
 import os
+import re
 
-from .errors import ParseError
+from .errors import ParseError, TargetError
 from .mir import Module, Source
 from .mir.choose_target import TargetOptions
 from .mir.limits import MAX_FILE_BYTES
@@ -30,9 +31,15 @@ def parse(
     from .asm import is_assembly, read_assembly  # `amdgpu-lab llc` starts faster without it.
 
     source = make_source(name, text)
-    if is_assembly(source.text):
-        return read_assembly(source, TargetOptions(mcpu, mattr))
-    return read_mir(source, TargetOptions(mcpu, mattr).completed_from(source.text))
+    try:
+        if is_assembly(source.text):
+            return read_assembly(source, TargetOptions(mcpu, mattr))
+        return read_mir(source, TargetOptions(mcpu, mattr).completed_from(source.text))
+    except TargetError as error:
+        # An unknown processor may have come from the text rather than from the caller.
+        named = re.search("'(.+)'", error.cause)
+        place = source.find(re.escape(named[1])) if named and named[1] != mcpu else None
+        raise TargetError(error.cause, error.location or place, error.hint) from None
 
 
 def read_text(path: str | os.PathLike[str]) -> str:

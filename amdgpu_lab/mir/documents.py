@@ -159,15 +159,15 @@ def _compose(source: Source, text: str, first_line: int) -> Node:
                     node.is_mapping, node.children = isinstance(event, yaml.MappingStartEvent), []
                     open_nodes.append(node.children)
     except yaml.YAMLError as error:
-        raise _yaml_error(source, error, text, first_line) from None
+        raise _yaml_error(source, error, first_line) from None
     return open_nodes[0][0] if open_nodes[0] else Node(source, first_line, 1)
 
 
-def _yaml_error(source: Source, error: yaml.YAMLError, text: str, first_line: int) -> ParseError:
+def _yaml_error(source: Source, error: yaml.YAMLError, first_line: int) -> ParseError:
     hint = "a header is 'key: value' lines with even indentation; quote a value that starts with %"
     if isinstance(error, yaml.MarkedYAMLError) and (mark := error.problem_mark):
-        if mark.line > text.count("\n") or "could not find" in str(error.problem):
-            mark = error.context_mark or mark
+        if error.context_mark and re.search("flow (map|seq)|quoted|simple key", str(error.context)):
+            mark, hint = error.context_mark, "what starts here is never closed, or lacks a , or :"
         place = source.locate(first_line + mark.line, mark.column + 1)
         return ParseError(f"this is not valid YAML: {error.problem}", place, hint)
     return ParseError("this header holds a control character", source.locate(first_line))

@@ -40,7 +40,7 @@ _PROPERTIES = {
 _SLOT = re.compile(r"\s*fi#(-?\d{1,9}): (.*)")
 _SLOT_NUMBER = re.compile(r"(id=|size=|align=|\[SP)([-+]?\d{1,12})")
 _SLOT_INDEX = re.compile(r"\s*\d+B\s")
-_REGISTER_MASK = re.compile(r"<regmask([^>]*)>")
+_REGISTER_MASK = re.compile(r", <regmask([^>]*)>")
 _ASM_TRAITS = re.compile(r'(?<=")((?: \[\w+\])+)')
 _ASM_GROUP = re.compile(r"\$\d+:\[([-\w]+)(?::(\w+))?(?: tiedto:\$(\d{1,4}))?[ \w]*\]")
 _ASM_EXTRA = re.compile(r", (?:implicit|!|debug-location)")
@@ -126,13 +126,20 @@ def _as_mir(line: str, subtarget: Subtarget) -> str:
     if index := _SLOT_INDEX.match(line):
         line = " " * index.end() + line[index.end() :]
     if "<regmask" in line:
-        line = _REGISTER_MASK.sub(lambda m: _mask_name(m[1], subtarget).ljust(len(m[0])), line)
+        line = _REGISTER_MASK.sub(lambda m: _mask(m[1], subtarget).ljust(len(m[0])), line)
     return _inline_asm(line) if "INLINEASM" in line else line
+
+
+def _mask(listed: str, subtarget: Subtarget) -> str:
+    return f", {name}" if (name := _mask_name(listed, subtarget)) else ""
 
 
 def _mask_name(listed: str, subtarget: Subtarget) -> str:
     """A dump shows only the first registers of a mask, but enough to tell the conventions apart."""
     kept, suffix = listed.split(), "_gfx90ainsts" if subtarget.has("gfx90a-insts") else ""
+    if "$mode" in kept:
+        # Worked out from the callee's code. As in assembly, the callee itself must tell.
+        return ""
     if "$sgpr4" in kept:
         return f"csr_amdgpu_si_gfx{suffix}"
     if "$sgpr40" in kept:  # Until LLVM 21.

@@ -88,7 +88,7 @@ def _values(fields: dict[str, Node], defaults: dict[str, Any]) -> dict[str, Any]
     values = {}
     for key, node in fields.items():
         value = node.value(_OPTIONAL.get(key, defaults.get(key)))
-        is_unset = value == 0 and (key == "occupancy" or key.lower().endswith(("align", "ment")))
+        is_unset = value == 0 and (key == "occupancy" or key in schema.ALIGNMENTS)
         if not node.is_empty and not is_unset:
             values[key] = value
     return values

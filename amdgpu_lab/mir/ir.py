@@ -14,7 +14,9 @@ from .source import Source
 
 _FUNCTION = re.compile(rf"^[ \t]*(define|declare)\b([^@]{{0,500}})@({NAME})\s*\(", re.M)
 _VARIABLE = re.compile(rf"^[ \t]*@({NAME})\s*=(.*?)\b(global|constant)\s+(.*)", re.M)
-_ATTRIBUTE = re.compile(r'"([^"]*)"(?:="([^"]*)")?|#(\d+)|!\S+ !\S+|([a-z_]+)(?:\(([^)]*)\))?')
+_ATTRIBUTE = re.compile(
+    r'"([^"]*)"(?:\s*=\s*"([^"]*)")?|#(\d+)|!\S+ !\S+|([a-z_]+)(?:\(([^)]*)\))?'
+)
 _CONVENTION = re.compile(r"\b(amdgpu_\w+|spir_\w+|fastcc|coldcc)\b")
 _DEFINITION = re.compile(rf"^[ \t]*([%@]{NAME})\s*=(.*)", re.M)
 _ADDRESS_SPACE = re.compile(r"addrspace\((\d{1,9})\)")

@@ -21,13 +21,17 @@ from .printer import INSTRUCTION_FLAGS, is_subreg_position
 from .scanner import Scanner
 from .scope import Scope
 
-_LABEL = re.compile(rf"bb\.(\d{{1,9}})(?:\.({NAME}))?")
+# llc writes the IR block's name as it is, even with spaces or colons in it.
+_LABEL = re.compile(
+    rf"bb\.(\d{{1,9}})(?:\.({NAME}(?=\s*(?:\(|:(?!:)))|.+?(?=(?: \(.*\))?:$)|{NAME}))?"
+)
 _FLAGS_AND_OPCODE = re.compile(rf"((?:(?:{'|'.join(INSTRUCTION_FLAGS)})\s+)*)([A-Za-z_]\w*)")
 _ANNOTATION = re.compile(
     r"(debug-location|debug-instr-number|pre-instr-symbol|post-instr-symbol|heap-alloc-marker"
     r"|pcsections|mmra|cfi-type|deactivation-symbol)\b"
 )
 _SUCCESSORS, _LIVE_INS = re.compile(r"successors\s*:"), re.compile(r"liveins\s*:")
+_NAMED_IR_BLOCK = re.compile(rf"%ir-block\.(?!\d+$)({NAME})")
 _OLD_ATTRIBUTES = {"address-taken": "machine-block-address-taken"}
 _END_OF_OPERANDS = "::", "{", "}"
 
@@ -93,7 +97,11 @@ class BodyParser:
         block.name, block.line = unquote(match[2] or ""), line.line
         if line.sees("("):
             given = (each.strip() for each in line.bracketed()[1:-1].split(","))
-            block.attributes = tuple(_OLD_ATTRIBUTES.get(each, each) for each in given)
+            for attribute in given:
+                if named := _NAMED_IR_BLOCK.fullmatch(attribute):
+                    block.name = unquote(named[1])
+                else:
+                    block.attributes += (_OLD_ATTRIBUTES.get(attribute, attribute),)
         line.expect(":", "a block label ends with a colon")
         return block
 
@@ -165,8 +173,9 @@ class BodyParser:
             definition.is_def = True
             operands.append(definition)
             if not line.accept(","):
-                line.expect("=", "an instruction looks like %1:vgpr_32 = OPCODE operands")
                 break
+        if operands:
+            line.expect("=", "an instruction looks like %1:vgpr_32 = OPCODE operands")
         head = line.require(_FLAGS_AND_OPCODE, "an opcode")
         opcode = self.opcode(line, head)
         annotations = []
@@ -197,7 +206,9 @@ class BodyParser:
             found = target.find_opcode(name) or old_opcode(name, self.function.subtarget)
             return found or target.opcode(name)
         except TargetError as error:
-            raise line.error(error.cause, error.hint, at=head.start(2)) from None
+            forms = [name + form for form in ("_e32", "_e64") if target.find_opcode(name + form)]
+            hint = f"MIR names the encoding too: {' or '.join(forms)}" if forms else error.hint
+            raise line.error(error.cause, hint, at=head.start(2)) from None
 
     def _complete(self, opcode: Opcode, operands: list[Operand]) -> list[Operand]:
         """Fill in what llc fills in on reading."""

@@ -43,7 +43,7 @@ _REGISTER_FLAGS = {
     "renamable": ("is_renamable",),
 }
 LOW_LEVEL_TYPE = r"[sp]\d{1,7}|<\s*(?:vscale\s+x\s+)?\d{1,7}\s*x\s+[sp]\d{1,7}\s*>"
-_NOT_A_REGISTER = r"(?:bb|stack|fixed-stack|subreg|const|jump-table|ir|ir-block)\."
+_NOT_A_REGISTER = r"(?:stack|fixed-stack|const|jump-table)\.\d|(?:bb|subreg|ir|ir-block)\."
 _REGISTER = re.compile(
     rf"(?P<flags>(?:(?:{'|'.join(_REGISTER_FLAGS)})(?:\s+|(?=%)))*)"
     rf"(?:\$(?P<physical>\w+)|%(?!{_NOT_A_REGISTER})(?P<virtual>[-\w$]{{1,200}})|_(?!\w))"

@@ -19,6 +19,7 @@ _CHECK = re.compile(
 )
 _LABEL = re.compile(r"\s*name:\s*([^\s{]+)")
 _VARIABLE = re.compile(r"\[\[(\w+)(?::%\[0-9\]\+)?\]\]")
+_PATTERN = re.compile(r"\{\{|\[\[")
 _PADDING = re.compile(r"\{\{[ ^$]*\}\}")
 
 
@@ -50,7 +51,10 @@ def _bodies(source: Source) -> Iterator[tuple[str, list[Scanner]]]:
                 yield name, code
             name, code = label[1], []
         else:
-            code.append(Scanner(source, number, _as_code(check)))
+            code.append(line := Scanner(source, number, _as_code(check)))
+            if pattern := _PATTERN.search(line.text):
+                hint = "replace it with the text that it stands for"
+                raise line.error("this FileCheck pattern is not MIR", hint, at=pattern.start())
     yield name, code
 
 

@@ -70,9 +70,7 @@ def _assembly_lines(function: Function) -> Iterator[Line]:
 
 
 def _block_lines(block: Block, following: Block | None, simplify: bool) -> Iterator[Line]:
-    name = f".{block.name if is_bare(block.name) else quote(block.name)}" if block.name else ""
-    attributes = f" ({', '.join(block.attributes)})" if block.attributes else ""
-    yield Line(f"{block}{name}{attributes}:", block, is_label=True)
+    yield Line(_label(block), block, is_label=True)
     heading = list(filter(None, [_successors(block, following, simplify), _live_ins(block)]))
     yield from (Line(f"  {text}", block) for text in heading)
     if heading and block.first:
@@ -84,6 +82,15 @@ def _block_lines(block: Block, following: Block | None, simplify: bool) -> Itera
         yield Line(f"{indent}{format_instruction(instruction)}{brace}", block, instruction)
         if instruction.is_bundled and not continues:
             yield Line("  }", block)
+
+
+def _label(block: Block) -> str:
+    label, attributes = str(block), block.attributes
+    if is_bare(block.name):
+        label += f".{block.name}"
+    elif block.name:  # llc would print it bare, and then be unable to read it.
+        attributes = f"%ir-block.{quote(block.name)}", *attributes
+    return f"{label} ({', '.join(attributes)}):" if attributes else f"{label}:"
 
 
 def _successors(block: Block, following: Block | None, simplify: bool) -> str:

@@ -95,6 +95,9 @@ FUNCTION_INFO: dict[str, Any] = {
     "isWholeWaveFunction": False,
 }
 
+# llc prints these even under -simplify-mir, and reads 0 as "not set".
+ALIGNMENTS = "alignment", "maxAlignment", "maxKernArgAlign"
+
 ARGUMENTS = (
     "privateSegmentBuffer", "dispatchPtr", "queuePtr", "kernargSegmentPtr", "dispatchID",
     "flatScratchInit", "privateSegmentSize", "firstKernArgPreloadReg", "workGroupIDX",

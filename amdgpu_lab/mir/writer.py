@@ -38,7 +38,7 @@ def _document(function: Function, simplify: bool) -> str:
         return {
             key: value
             for key, value in merged.items()
-            if not simplify or value != defaults.get(key) or key.lower().endswith(("align", "ment"))
+            if not simplify or value != defaults.get(key) or key in schema.ALIGNMENTS
         }
 
     def flows(rows: Iterable[tuple[dict[str, Any], dict[str, Any]]]) -> list[_Flow]:
@@ -71,7 +71,8 @@ def _document(function: Function, simplify: bool) -> str:
     }
     shown = {k: v for k, v in header.items() if v is not None and not (simplify and v == [])}
     body = "".join(f"  {line.text}\n" for line in body_lines(function, simplify=simplify))
-    return "\n".join(["---", *_mapping(shown, ""), "body:             |", f"{body}...\n"])
+    ending = f"body:             |\n{body}...\n" if body else "...\n"
+    return "\n".join(["---", *_mapping(shown, ""), ending])
 
 
 _LIVE_IN = {"reg": None, "virtual-reg": ""}

@@ -22,7 +22,7 @@ def verify(program: Function | Module) -> None:
 
 def problems(function: Function) -> Iterator[VerifyError]:
     """Every broken rule. Later checks wait until the earlier ones pass, since they rely on them."""
-    if function.properties.get("failedISel"):
+    if function.properties.get("failedISel") or function.properties.get("failsVerification"):
         return
     for check in (operands.check, control_flow.check, definitions.check):
         if found := list(check(function)):

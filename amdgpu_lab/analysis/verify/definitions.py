@@ -125,6 +125,8 @@ def _read(use: Reg, written: int, ended: dict[Register, Reg]) -> VerifyError | N
         if not physical.units & written:
             cause = f"{physical} is read, but holds no value here"
             hint = f"write it first, or list it in the 'liveins:' of {instruction.block}"
+            if call := next((i for i in instruction.preceding() if i.writes(physical)), None):
+                hint = f"the call {_line(call)} overwrites it: use a callee-saved register"
             return problem(instruction, cause, hint, at=use)
     for register in _overlapping(use.register, ended):
         last = ended[register]
