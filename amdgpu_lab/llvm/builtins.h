@@ -127,7 +127,10 @@ __NUMBERS(__WIDTHS, __ORDER)
 
 #define __INTEGER(N, T, S, U) \
   __MAP2(T##N, add_sat, add_sat) __MAP2(T##N, sub_sat, sub_sat) \
-  __BUILTIN U##N abs(T##N x) { return __builtin_astype((T##N)(x < (T)0 ? -x : x), U##N); } \
+  __BUILTIN U##N abs(T##N x) { \
+    U##N bits = __builtin_astype(x, U##N); \
+    return x < (T)0 ? (U##N)-bits : bits; \
+  } \
   __BUILTIN U##N abs_diff(T##N x, T##N y) { \
     return __builtin_astype(max(x, y), U##N) - __builtin_astype(min(x, y), U##N); \
   } \
