@@ -15,6 +15,10 @@ _PUBLIC = {
     "example": "course.examples",
     "explore": "views.explorer",
     "llc_pass": "llvm",
+    "buffer": "sim",
+    "descriptors": "sim",
+    "launch": "sim",
+    "simulate": "sim",
     "load": "loading",
     "parse": "loading",
     "pipeline": "llvm",
@@ -39,6 +43,10 @@ if TYPE_CHECKING:
     from .loading import load as load
     from .loading import parse as parse
     from .passes import run_pass as run_pass
+    from .sim import buffer as buffer
+    from .sim import descriptors as descriptors
+    from .sim import launch as launch
+    from .sim import simulate as simulate
     from .views.decisions import decisions as decisions
     from .views.decisions import why as why
     from .views.explorer import explore as explore

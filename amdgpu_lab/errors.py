@@ -67,7 +67,9 @@ class PassError(LabError):
 
 
 class SimulationError(LabError):
-    """A run cannot go on."""
+    """A run cannot go on. From `simulate`, `trace` holds the steps up to that point."""
+
+    trace: object = None
 
 
 class CompilerError(LabError):

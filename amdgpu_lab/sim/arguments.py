@@ -1,0 +1,171 @@
+"""The memory that a kernel is handed: its arguments, the hidden ones, and the dispatch packet."""
+
+from __future__ import annotations
+
+import struct
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..errors import SimulationError
+from ..mir import Function
+from ..mir.ir_types import round_up
+from .grid import Grid
+from .inputs import Arrays, Buffer
+from .memory.spaces import PRIVATE_REGION, SHARED_REGION
+
+_LDS = 3
+_HIDDEN_BYTES = 256
+# With no operating system in the triple, the grid's sizes come first.
+_BARE_HEADER = 36
+_FLOAT_KINDS = {"half": np.float16, "float": np.float32, "double": np.float64}
+
+
+class Slot(NamedTuple):
+    """One explicit argument. `kind` is "global", "local", an IR type's kind, or "value"."""
+
+    name: str
+    kind: str
+    offset: int
+    size: int
+
+
+class Arguments(NamedTuple):
+    data: bytes
+    hidden_offset: int
+    lds_size: int  # With what the `local` arguments add.
+
+
+def slots_of(kernel: Function) -> list[Slot]:
+    if metadata := kernel.info.get("metadata"):
+        kinds = {"global_buffer": "global", "dynamic_shared_pointer": "local"}
+        return [
+            Slot(
+                row.get(".name", ""),
+                kinds.get(row[".value_kind"], "value"),
+                row[".offset"],
+                row[".size"],
+            )
+            for row in metadata.get(".args", [])
+            if not row[".value_kind"].startswith("hidden")
+        ]
+    is_bare = not any(os in kernel.subtarget.triple for os in ("amdhsa", "mesa3d", "amdpal"))
+    slots, start, end = [], _BARE_HEADER * is_bare, 0
+    for parameter in kernel.signature.parameters:
+        kind = parameter.type.kind
+        if kind == "ptr":
+            kind = "local" if parameter.type.address_space == _LDS else "global"
+        offset = round_up(end, parameter.alignment)
+        slots.append(Slot(parameter.name, kind, start + offset, parameter.type.size))
+        end = offset + parameter.type.size
+    return slots
+
+
+def _guessed_slots(values: Sequence[Any]) -> list[Slot]:
+    """For a listing with no metadata: the arguments' own types give the layout."""
+    slots, end = [], 0
+    for value in values:
+        is_array = isinstance(value, Buffer) or np.ndim(value) > 0
+        size = 8 if is_array else getattr(value, "nbytes", 4)
+        slots.append(Slot("", "global" if is_array else "value", round_up(end, size), size))
+        end = slots[-1].offset + size
+    return slots
+
+
+def pack_arguments(
+    kernel: Function, values: Sequence[Any], grid: Grid, arrays: Arrays, lds_size: int
+) -> Arguments:
+    is_described = kernel.info.get("metadata") or (
+        kernel.language == "mir" and kernel.signature.is_definition
+    )
+    slots = slots_of(kernel) if is_described else _guessed_slots(values)
+    if len(values) != len(slots):
+        raise SimulationError(
+            f"{kernel.name} takes {len(slots)} arguments, and {len(values)} were given"
+        )
+    hidden = round_up(max((slot.offset + slot.size for slot in slots), default=0), 8)
+    data, fixed_lds = bytearray(hidden + _HIDDEN_BYTES), lds_size
+    if slots and slots[0].offset >= _BARE_HEADER and not kernel.subtarget.is_hsa:
+        struct.pack_into("<9I", data, 0, *grid.groups, *grid.global_size, *grid.local_size)
+    for number, (slot, value) in enumerate(zip(slots, values, strict=True)):
+        name = slot.name if slot.name and not slot.name.isdecimal() else f"argument {number}"
+        if slot.kind == "local":
+            start = round_up(lds_size, 16)
+            raw, lds_size = start.to_bytes(4, "little"), start + _local_bytes(value, name)
+        elif slot.kind == "global":
+            raw = _address(value, name, arrays).to_bytes(8, "little")[: slot.size]
+        else:
+            raw = _by_value(value, slot, name)
+        data[slot.offset : slot.offset + len(raw)] = raw
+    _pack_hidden(data, hidden, kernel, grid, lds_size - fixed_lds)
+    return Arguments(bytes(data), hidden, lds_size)
+
+
+def _address(value: Any, name: str, arrays: Arrays) -> int:
+    if isinstance(value, Buffer):
+        return arrays.address(value.array, value.name or name)
+    if value is not None and not isinstance(value, np.ndarray):
+        cause = f"{name} is a pointer, and it was given {type(value).__name__}"
+        raise SimulationError(cause, hint="pass a NumPy array")
+    return 0 if value is None else arrays.address(value, name)
+
+
+def _local_bytes(value: Any, name: str) -> int:
+    size = value.nbytes if isinstance(value, np.ndarray) and value.ndim else value
+    if not isinstance(size, int | np.integer) or size < 0:
+        raise SimulationError(f"{name} points to LDS", hint="pass its size in bytes")
+    return int(size)
+
+
+def _by_value(value: Any, slot: Slot, name: str) -> bytes:
+    if (
+        isinstance(value, float | int)
+        and not isinstance(value, np.generic)
+        and slot.size in (1, 2, 4, 8)
+    ):
+        if slot.kind in _FLOAT_KINDS or (isinstance(value, float) and slot.kind == "value"):
+            value = np.dtype(f"f{max(slot.size, 2)}").type(value)
+        elif isinstance(value, int) and -(1 << 8 * slot.size - 1) <= value < 1 << 8 * slot.size:
+            return (value % (1 << 8 * slot.size)).to_bytes(slot.size, "little")
+    if not isinstance(value, np.generic | np.ndarray):
+        hint = "pass a NumPy scalar of the kernel's type, such as np.uint32(n)"
+        raise SimulationError(f"{name} has {slot.size} bytes, and cannot take {value!r}", hint=hint)
+    # A vector of three has room for four.
+    if value.nbytes != slot.size and not (value.size == 3 and value.nbytes * 4 == slot.size * 3):
+        given = f"{value.dtype}" if not value.ndim else f"an array of {value.nbytes} bytes"
+        raise SimulationError(
+            f"{name} is passed by value in {slot.size} bytes, and it was given {given}"
+        )
+    is_float = value.dtype.kind == "f"
+    if (slot.kind in _FLOAT_KINDS and not is_float) or (slot.kind == "int" and is_float):
+        wanted = "an integer" if is_float else "a float"
+        raise SimulationError(f"{name} is {wanted}, and it was given {value.dtype}")
+    return value.tobytes()
+
+
+def _pack_hidden(data: bytearray, at: int, kernel: Function, grid: Grid, dynamic_lds: int) -> None:
+    """The layout of code object version 5 and later. Earlier ones need only zeros."""
+    rows = kernel.info.get("metadata", {}).get(".args", [])
+    is_old = any(
+        row[".value_kind"] == "hidden_global_offset_x" and row[".offset"] == at for row in rows
+    )
+    if is_old or '"amdhsa_code_object_version", i32 400' in kernel.module.ir.text:
+        return
+    sizes = list(zip(grid.global_size, grid.local_size, strict=True))
+    whole, rest = (total // each for total, each in sizes), (total % each for total, each in sizes)
+    struct.pack_into("<3I6H", data, at, *whole, *grid.local_size, *rest)
+    struct.pack_into("<H", data, at + 64, grid.dimensions)
+    struct.pack_into("<I", data, at + 120, dynamic_lds)
+    struct.pack_into("<2I", data, at + 192, PRIVATE_REGION, SHARED_REGION)
+
+
+def dispatch_packet(grid: Grid, arguments_address: int, lds_size: int, scratch_size: int) -> bytes:
+    kernel_dispatch = 2
+    fields = *grid.local_size, 0, *grid.global_size, scratch_size, lds_size, 0, arguments_address
+    return struct.pack("<6H5I2Q16x", kernel_dispatch, grid.dimensions, *fields)
+
+
+def queue() -> bytes:
+    """The runtime's queue, of which old targets read the apertures."""
+    return struct.pack("<64x2I184x", SHARED_REGION, PRIVATE_REGION)

@@ -1,0 +1,163 @@
+"""A function cut into segments: runs of instructions that a wave goes through without a choice."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from ..analysis.loops import Loops
+from ..errors import SimulationError
+from ..mir import Block, Function, Instruction
+from . import branches, usage
+from .branches import Exit
+from .decode import alu, decode
+from .operands import Operands, Reader
+from .operation import Run, Step, Unsupported, in_every_lane, nothing
+from .phis import Phis, early_wakings
+from .waves import Waves
+
+if TYPE_CHECKING:
+    from .program import Program
+
+
+class Segment:
+    """Decoded when a wave first gets to it. `rank` says who goes first when waves have parted."""
+
+    def __init__(
+        self, code: Code, block: Block, instructions: list[Instruction], rank: int
+    ) -> None:
+        self.code, self.block, self.instructions, self.rank = code, block, instructions, rank
+        self.last = instructions[-1] if instructions else None
+        self.exit = branches.exit_of(self.last) if self.last else Exit.FALL
+        self.length = max(len(instructions), 1)
+        self.next: Segment | None = None
+        self.taken: Segment | None = None
+        self.condition: Reader | None = None
+        self.steps: list[Step] = []
+        self.runs: list[Run] | None = None
+
+    def prepare(self) -> list[Run]:
+        self.steps = usage.with_lane_counts(self.code.steps_of(self))
+        if self.exit is Exit.BRANCH and self.last:
+            self.condition = branches.condition(self.last, self.code.operands)
+        self.runs = [step.run for step in self.steps]
+        return self.runs
+
+    @property
+    def kinds(self) -> Counter[str]:
+        return Counter(kind for each in self.instructions if (kind := usage.kind_of(each)))
+
+
+class Code:
+    def __init__(self, program: Program, function: Function) -> None:
+        if not function.blocks:
+            raise SimulationError(f"{function.name} has no instructions")
+        self.program, self.function = program, function
+        self.operands = Operands(program, function)
+        self.phis = Phis(self.operands)
+        self.loops = Loops(function)
+        self._headers = {loop.header for loop in self.loops}
+        self._segments: dict[Block, list[Segment]] = {}
+        rank = 0
+        for block in self._schedule():
+            runs = _cut(block)
+            self._segments[block] = [
+                Segment(self, block, run, rank + i) for i, run in enumerate(runs)
+            ]
+            rank += len(runs)
+        self.entry = self._segments[function.entry][0]
+        self._link()
+
+    def _schedule(self) -> list[Block]:
+        """Reverse post-order with each loop before its exits, so that waves meet again soon."""
+        order, seen = [], set[Block]()
+        stack: list[tuple[Block, bool]] = [(self.function.entry, False)]
+        while stack:
+            block, is_done = stack.pop()
+            if is_done:
+                order.append(block)
+            elif block not in seen:
+                seen.add(block)
+                deepest_first = sorted(block.successors, key=self.loops.depth, reverse=True)
+                stack += [(block, True), *((successor, False) for successor in deepest_first)]
+        return [*reversed(order), *(block for block in self.function.blocks if block not in seen)]
+
+    def _link(self) -> None:
+        in_layout = [segment for block in self.function.blocks for segment in self._segments[block]]
+        for segment, following in zip(in_layout, [*in_layout[1:], None], strict=True):
+            segment.next = following
+            if segment.last and segment.exit in (Exit.JUMP, Exit.BRANCH):
+                targets = segment.last.targets or segment.block.successors
+                if not targets:
+                    raise SimulationError("this branch has no target", segment.last.location)
+                segment.taken = self._segments[targets[0]][0]
+
+    def steps_of(self, segment: Segment) -> list[Step]:
+        block, steps = segment.block, list[Step]()
+        terminators = block.terminators
+        first_terminator, first_plain = block.first_terminator, block.first_non_phi
+        is_last = segment is self._segments[block][-1]
+        for instruction in segment.instructions:
+            if instruction is first_plain:
+                steps += self._guarded(instruction, lambda: early_wakings(block, self.operands))
+            if instruction is first_terminator:
+                steps += self._phi_copies(block, vector=True)
+            steps += self._guarded(instruction, lambda i=instruction: [self._decode(i)])  # type: ignore[misc]
+        if is_last and not terminators:
+            steps += self._phi_copies(block, vector=True)
+        if is_last or segment.last in terminators:
+            steps += self._phi_copies(block, vector=False)
+        return steps
+
+    def _phi_copies(self, block: Block, *, vector: bool) -> list[Step]:
+        phis = [phi for successor in block.successors for phi in successor.phis]
+        if not phis:
+            return []
+        return self._guarded(phis[0], lambda: self.phis.copies_out_of(block, vector=vector))
+
+    def _guarded(self, instruction: Instruction, make: Callable[[], list[Step]]) -> list[Step]:
+        """The steps, or one that stops the run at this instruction if they cannot be made."""
+        try:
+            return make()
+        except Unsupported as reason:
+            if self.program.fallback and (
+                step := self.program.fallback(instruction, self.operands)
+            ):
+                return [step]
+            cause, hint = str(reason), ""
+        except (TypeError, KeyError, IndexError) as error:
+            cause, hint = f"its operands do not fit the opcode ({error})", "lab.verify may say more"
+
+        def refuse(waves: Waves) -> None:
+            raise SimulationError(
+                f"cannot run {instruction.name}: {cause}", instruction.location, hint
+            )
+
+        return [Step(refuse, instruction)]
+
+    def _decode(self, instruction: Instruction) -> Step:
+        if instruction.is_phi:
+            return self.phis.decode(instruction, is_loop_header=instruction.block in self._headers)
+        exit = branches.exit_of(instruction)
+        if exit is not Exit.FALL:
+            leaving = branches.meaning(instruction, exit)
+            if step := alu.decode(instruction, self.operands):
+                return replace(step, meaning=f"{step.meaning}. {leaving}")
+            return nothing(instruction, leaving)
+        step = decode(instruction, self.operands)
+        if instruction in self.phis.whole_wave:
+            step = in_every_lane(step)
+        if self.program.checks_waits:
+            step = self.program.counters.track(step, instruction, self.operands)
+        return step
+
+
+def _cut(block: Block) -> list[list[Instruction]]:
+    runs: list[list[Instruction]] = [[]]
+    for instruction in block:
+        runs[-1].append(instruction)
+        if instruction.next and branches.exit_of(instruction) is not Exit.FALL:
+            runs.append([])
+    return runs

@@ -1,0 +1,42 @@
+"""Turns each instruction, once, into a `Step` that can run it."""
+
+from __future__ import annotations
+
+from ...mir import Instruction
+from ...mir.old_names import last_version_with
+from ..operands import Operands
+from ..operation import Step, Unsupported
+from . import alu, buffer, flat, indexing, lds, moves, scalar_memory, spills, system
+
+# Each returns None for an instruction that is not of its kind.
+_DECODERS = (
+    moves.decode,
+    indexing.decode,
+    system.decode,
+    alu.decode,
+    spills.decode,
+    scalar_memory.decode,
+    flat.decode,
+    buffer.decode,
+    lds.decode,
+)
+
+
+def decode(instruction: Instruction, operands: Operands) -> Step:
+    """Raises `Unsupported` if the instruction has no meaning here. Branches are not done here."""
+    opcode = instruction.opcode
+    if "is_retired" in opcode.traits:
+        raise Unsupported(f"LLVM {last_version_with(opcode.name)} was the last to have this opcode")
+    declared, given = len(opcode.operands), len(instruction.explicit_operands)
+    if given != declared and not opcode.is_variadic:
+        raise Unsupported(f"LLVM 22 gives it {declared} explicit operands, and it has {given}")
+    for decoder in _DECODERS:
+        if step := decoder(instruction, operands):
+            return step
+    if opcode.is_mai or opcode.is_wmma or opcode.is_swmmac:
+        raise Unsupported("matrix instructions are not simulated")
+    if opcode.is_image:
+        raise Unsupported("image instructions are not simulated")
+    if opcode.is_generic:
+        raise Unsupported("generic instructions are not simulated; run instruction selection first")
+    raise Unsupported("the simulator has no definition for it")

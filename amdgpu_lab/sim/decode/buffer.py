@@ -1,0 +1,81 @@
+"""Buffer instructions: memory through a descriptor, with a range check."""
+
+from __future__ import annotations
+
+import re
+
+import numpy as np
+
+from ...mir import Instruction
+from ..isa import base_name
+from ..lanes import ZERO, anywhere
+from ..memory.access import Route
+from ..memory.descriptors import Descriptor
+from ..operands import Operands, needed
+from ..operation import Step, Unsupported, constant
+from ..waves import Waves, Words
+from . import buffer_format, transfer
+from .transfer import Addressing
+
+_NAME = re.compile(
+    r"T?BUFFER_(LOAD|STORE|ATOMIC)_(\w+?)(?:_VBUFFER)?_(OFFSET|OFFEN|IDXEN|BOTHEN|ADDR64)(?:_RTN)?"
+)
+
+
+def decode(instruction: Instruction, operands: Operands) -> Step | None:
+    match = _NAME.fullmatch(base_name(instruction.name.replace("_gfx80", "_UNPACKED")))
+    if not match:
+        return None
+    action, what, mode = match.groups()
+    if re.search("_(TFE|LDS)$", what):
+        raise Unsupported("buffer accesses with a fail flag, or straight to LDS, are not simulated")
+    addressing = _addressing(instruction, operands, mode)
+    if action == "ATOMIC":
+        data = instruction.get("vdata_in") or needed(instruction, "vdata")
+        return transfer.atomic(instruction, operands, what, [data], addressing)
+    if what.startswith("FORMAT"):
+        return buffer_format.decode(instruction, operands, what, addressing)
+    width = transfer.width_of(what)
+    if action == "LOAD":
+        return transfer.load(instruction, operands, instruction.reg("vdata"), addressing, width)
+    return transfer.store(instruction, operands, needed(instruction, "vdata"), addressing, width)
+
+
+def _addressing(instruction: Instruction, operands: Operands, mode: str) -> Addressing:
+    """The words are the descriptor's four, the scalar offset, the index and the vector offset."""
+    resource, scalar = needed(instruction, "srsrc"), needed(instruction, "soffset")
+    vector, fixed = instruction.get("vaddr"), instruction.imm("offset")
+    index = offset = constant(ZERO)
+    if vector and mode == "BOTHEN":
+        index, offset = operands.read_dwords(vector, 2)
+    elif vector and mode == "IDXEN":
+        index = operands.read(vector)
+    elif vector:
+        offset = operands.read(vector, 64 if mode == "ADDR64" else 32)
+    parts = [*operands.read_dwords(resource, 4), operands.read(scalar)]
+    if operands.program.as_hardware:
+        parts = [lambda waves, read=read: waves.first_active(read(waves)) for read in parts]  # type: ignore[misc]
+    subtarget, is_indexed = operands.subtarget, mode in ("IDXEN", "BOTHEN")
+
+    def routes(waves: Waves, words: Words, start: int, size: int) -> list[Route]:
+        descriptor, machine = Descriptor(list(words[:4]), subtarget), waves.machine
+        scalar_offset, element, byte = words[4], words[5], words[6] + np.uint32(fixed + start)
+        if mode == "ADDR64":
+            return [Route(machine.memory, descriptor.base + scalar_offset + byte)]
+        if anywhere(descriptor.is_scratch):
+            # The lanes' dwords are interleaved, so a scalar offset counts the whole wave's bytes.
+            return [Route(machine.scratch, (words[0] + scalar_offset) // waves.lanes.size + byte)]
+        if anywhere(descriptor.adds_lane):
+            element = element + waves.lanes.ids * descriptor.adds_lane
+        address = descriptor.base + scalar_offset + descriptor.offset_of(element, byte)
+        inside = descriptor.holds(element, byte, size, is_indexed=is_indexed)
+        return [Route(machine.memory, address, inside)]
+
+    terms = [operands.name(vector)] if vector else []
+    terms += [operands.name(scalar)] * (operands.constant_value(scalar) != 0)
+    terms += [str(fixed)] * bool(fixed or not terms)
+    where = f"byte {' + '.join(terms)}"
+    if is_indexed:
+        where = f"element {terms[0]}" + "".join(f", {term} bytes on," for term in terms[1:])
+    text = f"{where} of the buffer {operands.name(resource)}"
+    return Addressing([*parts, index, offset], routes, text, by_dword=True)

@@ -1,0 +1,70 @@
+"""DS instructions: the memory that a work-group shares."""
+
+from __future__ import annotations
+
+import re
+
+import numpy as np
+
+from ...mir import Instruction
+from ..isa import base_name
+from ..memory.access import Route
+from ..operands import Operands, needed
+from ..operation import Step, Unsupported
+from ..waves import Waves, Words
+from . import transfer
+from .transfer import Addressing
+
+_TRANSFER = re.compile(r"DS_(READ|WRITE)(2|2ST64)?_(\w+)")
+
+
+def decode(instruction: Instruction, operands: Operands) -> Step | None:
+    if not instruction.opcode.is_ds or not instruction.get("addr"):
+        return None
+    if instruction.imm("gds"):
+        raise Unsupported("GDS is not simulated")
+    name = base_name(instruction.name)
+    match = _TRANSFER.fullmatch(name)
+    if not match:
+        data = [operand for key in ("data0", "data1") if (operand := instruction.get(key))]
+        # Before gfx11, compare-and-store takes the expected value first.
+        data = data[::-1] if name.startswith("DS_CMPST_") else data
+        addressing = _addressing(instruction, operands, [instruction.imm("offset")], 8)
+        operation = name.removeprefix("DS_").replace("_RTN", "")
+        return transfer.atomic(instruction, operands, operation, data, addressing)
+    action, pair, width = match[1], match[2], transfer.width_of(match[3])
+    if pair:
+        return _pair(instruction, operands, action, width.size, 64 if pair == "2ST64" else 1)
+    addressing = _addressing(instruction, operands, [instruction.imm("offset")], width.size)
+    if action == "READ":
+        return transfer.load(instruction, operands, instruction.reg("vdst"), addressing, width)
+    return transfer.store(instruction, operands, needed(instruction, "data0"), addressing, width)
+
+
+def _addressing(
+    instruction: Instruction, operands: Operands, offsets: list[int], size: int
+) -> Addressing:
+    """`size` bytes at each of the offsets, taken as one run of bytes."""
+    address = needed(instruction, "addr")
+
+    def routes(waves: Waves, words: Words, start: int, _: int) -> list[Route]:
+        offset = offsets[start // size] + start % size
+        return [Route(waves.machine.lds, words[0] + np.uint32(offset))]
+
+    places = (operands.name(address) + (f" + {offset}" if offset else "") for offset in offsets)
+    text = f"LDS at {' and at '.join(places)}"
+    return Addressing([operands.read(address)], routes, text, by_dword=len(offsets) > 1)
+
+
+def _pair(
+    instruction: Instruction, operands: Operands, action: str, size: int, stride: int
+) -> Step:
+    offsets = [instruction.imm(name) * size * stride for name in ("offset0", "offset1")]
+    addressing = _addressing(instruction, operands, offsets, size)
+    if action == "READ":
+        width = transfer.Width(2 * size)
+        return transfer.load(instruction, operands, instruction.reg("vdst"), addressing, width)
+    data = [needed(instruction, name) for name in ("data0", "data1")]
+    readers = [read for operand in data for read in operands.read_dwords(operand, size // 4)]
+    names = " and ".join(map(operands.name, data))
+    return transfer.store_from(instruction, readers, names, addressing, 2 * size)

@@ -1,0 +1,69 @@
+"""Scalar memory instructions: one access for the whole wave."""
+
+from __future__ import annotations
+
+import re
+
+import numpy as np
+
+from ...mir import Instruction
+from ..isa import base_name
+from ..lanes import ZERO, select
+from ..memory.access import Route
+from ..memory.descriptors import Descriptor
+from ..operands import Operands, needed
+from ..operation import Step, constant
+from ..waves import Waves, Words
+from . import transfer
+from .flat import scale_of
+from .transfer import Addressing
+
+_NAME = re.compile(r"S_(BUFFER_)?(LOAD|STORE|ATOMIC)_(\w+?)(?:_SGPR)?(?:_IMM)?(?:_RTN)?")
+
+
+def decode(instruction: Instruction, operands: Operands) -> Step | None:
+    match = _NAME.fullmatch(base_name(instruction.name))
+    if not match:
+        return None
+    is_buffer, action, what = match.groups()
+    if action == "ATOMIC":
+        addressing = _addressing(instruction, operands, bool(is_buffer), 4)
+        return transfer.atomic(
+            instruction, operands, what, [needed(instruction, "sdata")], addressing
+        )
+    width = transfer.width_of(what)
+    addressing = _addressing(instruction, operands, bool(is_buffer), width.size)
+    if action == "LOAD":
+        return transfer.load(instruction, operands, instruction.reg("sdst"), addressing, width)
+    return transfer.store(instruction, operands, needed(instruction, "sdata"), addressing, width)
+
+
+def _addressing(
+    instruction: Instruction, operands: Operands, is_buffer: bool, size: int
+) -> Addressing:
+    subtarget = operands.subtarget
+    base, variable = needed(instruction, "sbase"), instruction.get("soffset")
+    # Up to gfx7, the constant counts dwords.
+    fixed = instruction.imm("offset") * (4 if subtarget.generation < 8 else 1)
+    scale = np.uint64(scale_of(instruction, operands, size))
+    aligned = ~np.uint64(min(size, 4) - 1)
+    readers = [operands.read(variable) if variable else constant(ZERO)]
+    readers += operands.read_dwords(base, 4) if is_buffer else [operands.read(base, 64)]
+
+    def routes(waves: Waves, words: Words, start: int, count: int) -> list[Route]:
+        offset = words[0] * scale + np.uint64(np.int64(fixed + start))
+        if not is_buffer:
+            return [Route(waves.machine.memory, words[1] + offset & aligned)]
+        descriptor = Descriptor(list(words[1:]), subtarget)
+        limit = descriptor.records * select(descriptor.stride == 0, np.uint32(1), descriptor.stride)
+        return [
+            Route(waves.machine.memory, descriptor.base + offset & aligned, offset + count <= limit)
+        ]
+
+    terms = [operands.name(variable)] if variable else []
+    terms += [str(fixed)] * bool(fixed)
+    text = " + ".join([operands.name(base), *terms])
+    place = f"the buffer {text}" if is_buffer else f"memory at {text}"
+    return Addressing(
+        readers, routes, f"{place}, once for the whole wave", is_buffer, is_scalar=True
+    )

@@ -1,0 +1,150 @@
+"""Instructions with nothing to compute: hints, waits, cache control, hardware registers."""
+
+from __future__ import annotations
+
+import re
+
+import numpy as np
+
+from ...errors import SimulationError
+from ...mir import Instruction, Reg, Symbol
+from ...target import register
+from ..isa import base_name
+from ..keys import MODE
+from ..lanes import anywhere
+from ..modes import ROUNDING_BITS
+from ..operands import Operands, Reader
+from ..operation import Step, Target, Unsupported, constant, in_turn, nothing, operation
+from ..waits import limits
+from ..waves import Waves
+from .moves import as_step, copy
+
+_WITHOUT_EFFECT = {
+    r"BUNDLE": "Opens a group of instructions that later passes keep together",
+    r"S_WAIT(CNT|_).*": "Waits for earlier operations",
+    r"[SVD]S?_NOP": "Does nothing for a few cycles",
+    r"S_(DELAY_ALU|CLAUSE|SLEEP.*|SETPRIO.*|WAKEUP|VERSION|INST_PREFETCH|.*PREFETCH_.*|..CPERFLEVEL)"
+    r"|.*_PREFETCH_B8|V_PIPEFLUSH|V_CLREXCP|S_TTRACEDATA.*|S_CODE_END": "Gives the hardware a hint",
+    r"ATOMIC_FENCE|MEMBARRIER": "Orders the memory accesses around it",
+    r"BUFFER_(GL._INV|INV.*|WB.*)|GLOBAL_(INV|WB|WBINV)|S_(DCACHE|ICACHE|GL1)_(INV|WB).*": (
+        "Writes back or invalidates a cache; caches are not modelled"
+    ),
+    r"S_BARRIER_SIGNAL_(IMM|M0)": "Tells the work-group that this wave has reached a barrier",
+    r"S_SET_GPR_IDX_OFF": "Turns register indexing off",
+    r"ADJCALLSTACK(UP|DOWN)": "Marks where a call's stack arguments are set up; it emits no code",
+    r"SI_MASKED_UNREACHABLE|WAVE_BARRIER|SCHED_.*|IGLP_OPT|LIFETIME_.*|CFI_INSTRUCTION|DBG_.*"
+    r"|.*_LABEL|FAKE_USE|PSEUDO_PROBE|CONVERGENCECTRL_.*": "Is a note that emits no code",
+}
+_MODE_ID = 1
+# On gfx1250 this says which cluster a work-group is in; a launch here has none.
+_CLUSTER_STATUS_ID = 28
+_FLAT_SCRATCH_IDS = 20, 21
+_DEALLOCATE_VGPRS = 3
+
+
+def decode(instruction: Instruction, operands: Operands) -> Step | None:
+    name = base_name(instruction.name)
+    if waits := limits(instruction, operands.subtarget):
+        return nothing(instruction, _wait_meaning(waits, operands))
+    for pattern, meaning in _WITHOUT_EFFECT.items():
+        if re.fullmatch(pattern, name):
+            return nothing(instruction, meaning)
+    if name == "S_SENDMSG" and instruction.imm("simm16") == _DEALLOCATE_VGPRS:
+        return nothing(instruction, "Gives the wave's VGPRs back early")
+    if name == "S_SET_VGPR_MSB" and not instruction.imm("simm16") & 0xFF:
+        return nothing(instruction, "Selects the first 256 VGPRs")
+    if name == "INLINEASM":
+        text = getattr(instruction[0], "name", "")
+        if re.sub(r";.*", "", text).strip():
+            raise Unsupported("inline assembly is not simulated")
+        return nothing(instruction, "Is inline assembly with no instructions in it")
+    if name.startswith(("S_SETREG", "S_DENORM_MODE", "S_ROUND_MODE")):
+        return _set_register(instruction, operands)
+    if name == "S_GETREG_B32":
+        return _get_register(instruction, operands)
+    return _known_value(name, instruction, operands)
+
+
+def _wait_meaning(waits: dict[str, int], operands: Operands) -> str:
+    vector, lds = waits.get("vector", 63), waits.get("lds", waits.get("scalar", 63))
+    parts = [
+        f"no {what} is outstanding" if not most else f"at most {most} {what}es are outstanding"
+        for what, most, unlimited in [
+            ("vector memory access", vector, 15 if operands.subtarget.generation < 9 else 63),
+            ("LDS or scalar memory access", lds, 15 if operands.subtarget.generation < 10 else 63),
+        ]
+        if most < unlimited
+    ]
+    return f"Waits until {' and '.join(parts)}" if parts else "Waits for earlier operations"
+
+
+def _known_value(name: str, instruction: Instruction, operands: Operands) -> Step | None:
+    """Instructions whose result is settled when the program is loaded."""
+    symbols = operands.program.symbols
+    if name == "S_GETPC_B64":
+        value, meaning = symbols.code_address(operands.function), "Reads the program counter"
+    elif name.startswith("SI_PC_ADD_REL_OFFSET") and isinstance(symbol := instruction[1], Symbol):
+        # Up to LLVM 17, the two offsets already allowed for the instructions that this becomes.
+        is_old = (
+            getattr(instruction[-1 if name.endswith("64") else 2], "offset", 0) == symbol.offset + 8
+        )
+        value, meaning = (
+            symbols.address(symbol) - 4 * is_old,
+            f"Computes the address of {symbol.name}",
+        )
+    elif name == "GET_GROUPSTATICSIZE":
+        value, meaning = symbols.lds_size, "Gives the size of the kernel's fixed LDS"
+    elif name == "SI_INIT_M0":
+        moves = copy(Reg(register("m0")), instruction[0], operands)
+        return as_step(instruction, moves, f"Sets m0 to {operands.name(instruction[0])}")
+    else:
+        return None
+    destination = instruction.reg(0)
+    read = constant((np.uint64 if destination.bits == 64 else np.uint32)(value))
+    return as_step(instruction, [(read, operands.sink(destination, destination.bits))], meaning)
+
+
+def _field(instruction: Instruction) -> tuple[int, int, np.uint32]:
+    """The hardware register, the first bit, and the mask of a field."""
+    code = instruction.imm("simm16")
+    offset, count = code >> 6 & 31, (code >> 11 & 31) + 1
+    return code & 63, offset, np.uint32((1 << count) - 1 << offset & 0xFFFFFFFF)
+
+
+def _get_register(instruction: Instruction, operands: Operands) -> Step:
+    number, offset, mask = _field(instruction)
+    is_cluster = number == _CLUSTER_STATUS_ID and operands.subtarget.has("clusters")
+    if number != _MODE_ID and not is_cluster:
+        raise Unsupported(f"hardware register {number} is not simulated")
+    read: Reader = constant(np.uint32(0)) if is_cluster else lambda w: (w[MODE] & mask) >> offset
+    sink = operands.sink(instruction.reg(0), 32)
+    return as_step(instruction, [(read, sink)], "Reads a field of a hardware register")
+
+
+def _set_register(instruction: Instruction, operands: Operands) -> Step:
+    fields = {"S_DENORM_MODE": (4, np.uint32(0xF0)), "S_ROUND_MODE": (0, np.uint32(0xF))}
+    if instruction.name in fields:
+        number, (offset, mask) = _MODE_ID, fields[instruction.name]
+    else:
+        number, offset, mask = _field(instruction)
+    if number in _FLAT_SCRATCH_IDS:
+        return nothing(instruction, "Tells the hardware where this wave's scratch memory is")
+    if number != _MODE_ID:
+        raise Unsupported(f"hardware register {number} is not simulated")
+    read = operands.read(instruction[0])
+
+    def check_rounding(waves: Waves) -> None:
+        if anywhere(waves.cell(MODE).value & ROUNDING_BITS):
+            raise SimulationError(
+                f"{instruction.name} sets a rounding mode; only round-to-nearest is simulated",
+                instruction.location,
+            )
+
+    write = operation(
+        instruction,
+        lambda w: (w[MODE] & ~mask | read(w) << offset & mask,),
+        [Target(MODE, "whole")],
+    )
+    return in_turn(
+        instruction, [write, Step(check_rounding, None)], "Sets a field of the MODE register"
+    )

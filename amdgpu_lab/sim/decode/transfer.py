@@ -1,0 +1,231 @@
+"""Loads, stores and atomics, whatever the addressing: moving data between registers and memory."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ...mir import Instruction, Operand, Reg
+from ..isa.numbers import field
+from ..lanes import join, split
+from ..memory.access import Access, Loaded, Route
+from ..memory.atomics import find_atomic
+from ..operands import Operands, Reader
+from ..operation import Step, Target, Unsupported, in_turn, operation
+from ..registers import other_worlds
+from ..waves import Waves, Words
+
+_NARROW = {
+    "UBYTE": (1, False), "U8": (1, False), "BYTE": (1, False), "B8": (1, False),
+    "SBYTE": (1, True), "I8": (1, True),
+    "USHORT": (2, False), "U16": (2, False), "SHORT": (2, False), "B16": (2, False),
+    "SSHORT": (2, True), "I16": (2, True),
+}  # fmt: skip
+_WIDTH = re.compile(rf"(?:DWORD(?:X(\d+))?|B(32|64|96|128)|({'|'.join(_NARROW)}))(_D16)?(_HI)?")
+
+
+class Width(NamedTuple):
+    size: int  # Bytes per lane.
+    is_signed: bool = False
+    is_half: bool = False  # It fills one half of the register, and keeps the other.
+    is_high: bool = False
+
+
+def width_of(spelling: str) -> Width:
+    """The width in an opcode's name: DWORDX2, B64, SBYTE_D16_HI, ..."""
+    match = _WIDTH.fullmatch(spelling)
+    if not match:
+        raise Unsupported("the simulator has no definition for it")
+    dwords, bits, narrow, half, high = match.groups()
+    if narrow:
+        return Width(*_NARROW[narrow], bool(half), bool(high))
+    return Width(int(bits) // 8 if bits else 4 * int(dwords or 1))
+
+
+class Addressing(NamedTuple):
+    """How an instruction finds its place in memory.
+
+    `routes(waves, words, start, size)` takes the words that `readers` give, and says where `size`
+    bytes from byte `start` lie. With `by_dword`, each dword is routed, and checked, on its own.
+    """
+
+    readers: Sequence[Reader]
+    routes: Callable[[Waves, Words, int, int], list[Route]]
+    text: str
+    by_dword: bool = False
+    is_scalar: bool = False
+
+    def words(self, waves: Waves, instruction: Instruction) -> Words:
+        def read(waves: Waves) -> Words:
+            return [reader(waves) for reader in self.readers]
+
+        return waves.decide(read, instruction, "the address", per_lane=not self.is_scalar)
+
+    def pieces(
+        self, waves: Waves, instruction: Instruction, size: int, *, writes: bool
+    ) -> list[tuple[Access, int, int]]:
+        """(access, start within it, bytes) for each dword, or for the one narrower piece."""
+        words = self.words(waves, instruction)
+
+        def access(start: int, count: int) -> Access:
+            routes = self.routes(waves, words, start, count)
+            return Access(
+                waves, instruction, routes, count, writes=writes, is_scalar=self.is_scalar
+            )
+
+        if size <= 4:
+            return [(access(0, size), 0, size)]
+        if self.by_dword:
+            return [(access(start, 4), 0, 4) for start in range(0, size, 4)]
+        whole = access(0, size)
+        return [(whole, start, 4) for start in range(0, size, 4)]
+
+
+def receive(waves: Waves, target: Target, loaded: Loaded) -> None:
+    """Put a loaded dword in a register."""
+    key, is_masked = target.key, target.mode == "masked"
+    value = loaded.value if is_masked else waves.first_active(loaded.value)
+    if loaded.undefined is not None:
+        worlds = value, *other_worlds(value, key, waves.lanes, loaded.undefined)
+        waves.write_worlds(key, worlds, loaded.origin, masked=is_masked)
+    elif is_masked:
+        waves.write(key, value)
+    else:
+        waves.set(key, value)
+
+
+def gather(waves: Waves, instruction: Instruction, readers: Sequence[Reader]) -> list[Loaded]:
+    """Dwords to be stored, with their undefined bits."""
+
+    def read(waves: Waves) -> Words:
+        return [np.uint32(reader(waves)) for reader in readers]
+
+    words = read(waves)
+    if not (waves.unusual and (doubt := waves.doubt(read, instruction, across_lanes=False))):
+        return [Loaded(word) for word in words]
+    return [
+        Loaded(word, word ^ one | word ^ two, doubt.origin)
+        for word, one, two in zip(words, *doubt.others, strict=True)
+    ]
+
+
+def _amount(size: int) -> str:
+    return f"{size} byte{'s' * (size > 1)}"
+
+
+def load_into(
+    instruction: Instruction, targets: Sequence[Target], addressing: Addressing, size: int
+) -> Step:
+    def run(waves: Waves) -> None:
+        pieces = addressing.pieces(waves, instruction, size, writes=False)
+        values = [access.load(start, count) for access, start, count in pieces]
+        waves.machine.observe(waves, "load", pieces, values)
+        for target, loaded in zip(targets, values, strict=False):
+            receive(waves, target, loaded)
+
+    keys = tuple(target.key for target in targets)
+    return Step(run, instruction, keys, f"Loads {_amount(size)} from {addressing.text}")
+
+
+def load(
+    instruction: Instruction, operands: Operands, to: Reg, addressing: Addressing, width: Width
+) -> Step:
+    is_half = width.is_half or to.bits == 16
+    if not (width.is_signed or is_half):
+        targets = [operands.target(to, dword) for dword in range((width.size + 3) // 4)]
+        return load_into(instruction, targets, addressing, width.size)
+    is_vector = not operands.is_scalar_place(to)
+    key = operands.program.keys.of(("loaded", is_vector), 1, is_vector)
+    fetch = load_into(
+        instruction, [Target(key, "whole" if not is_vector else "masked")], addressing, width.size
+    )
+    tied = instruction.get("vdst_in") or instruction.get("vdata_in")
+    places, spread = operands.sink(to, 16 if is_half else 32, high=width.is_high, tied=tied)
+    result, extended = (
+        np.uint16 if is_half else np.uint32,
+        np.int32 if width.is_signed else np.uint32,
+    )
+
+    def place(waves: Waves) -> Words:
+        value = result(field(waves[key].view(extended), 0, 8 * width.size))
+        return spread(waves, value) if spread else (value,)
+
+    # Loads into the two halves of a register may be in flight together.
+    merge = operation(instruction, place, places, checks_waits=False)
+    step = in_turn(instruction, [fetch, merge], fetch.meaning)
+    return Step(step.run, instruction, merge.writes, step.meaning)
+
+
+def store_from(
+    instruction: Instruction,
+    readers: Sequence[Reader],
+    name: str,
+    addressing: Addressing,
+    size: int,
+) -> Step:
+    def run(waves: Waves) -> None:
+        pieces = addressing.pieces(waves, instruction, size, writes=True)
+        values = gather(waves, instruction, readers)
+        for (access, start, count), data in zip(pieces, values, strict=False):
+            access.store(start, count, data)
+        waves.machine.observe(waves, "store", pieces, values)
+
+    return Step(run, instruction, (), f"Stores {_amount(size)} of {name} to {addressing.text}")
+
+
+def store(
+    instruction: Instruction,
+    operands: Operands,
+    data: Operand,
+    addressing: Addressing,
+    width: Width,
+) -> Step:
+    if width.size < 4:
+        readers = [operands.read(data, 16, high=width.is_high)]
+    else:
+        readers = operands.read_dwords(data, width.size // 4)
+    return store_from(instruction, readers, operands.name(data), addressing, width.size)
+
+
+def atomic(
+    instruction: Instruction,
+    operands: Operands,
+    operation_name: str,
+    data: Sequence[Operand],
+    addressing: Addressing,
+) -> Step:
+    """`operation_name` is as `find_atomic` takes it, perhaps with _X2."""
+    found = find_atomic(operation_name.removesuffix("_X2"))
+    if not found:
+        raise Unsupported("the simulator has no definition for it")
+    words, apply = found
+    size = 8 if operation_name.endswith(("_X2", "64")) else 4
+    readers = [read for operand in data for read in operands.read_dwords(operand)]
+    returns = instruction.opcode.num_defs
+    targets = [operands.target(instruction.reg(0), dword) for dword in range(size // 4 * returns)]
+
+    def run(waves: Waves) -> None:
+        routes = addressing.routes(waves, addressing.words(waves, instruction), 0, size)
+        access = Access(
+            waves, instruction, routes, size, writes=True, is_scalar=addressing.is_scalar
+        )
+        dwords = waves.decide(
+            lambda w: [read(w) for read in readers], instruction, "what is stored"
+        )
+        inputs = list(map(join, dwords[::2], dwords[1::2])) if size == 8 else list(dwords)
+        old = access.update(apply, inputs)
+        halves = split(old.value) if size == 8 else (old.value,)
+        for target, value in zip(targets, halves, strict=False):
+            receive(waves, target, old._replace(value=value))
+        if waves.machine.recorder:
+            pieces = [(access, start, 4) for start in range(0, size, 4)]
+            waves.machine.observe(
+                waves, "store", pieces, [access.load(at, 4) for _, at, _ in pieces]
+            )
+
+    action = words.format(data=" and ".join(map(operands.name, data)))
+    meaning = f"Atomically, one lane at a time, {action} the value in {addressing.text}"
+    return Step(run, instruction, tuple(target.key for target in targets), meaning)

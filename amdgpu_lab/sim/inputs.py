@@ -1,0 +1,178 @@
+"""Inputs for a run: buffers, descriptors, and values for registers."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ..errors import SimulationError, UnknownName, did_you_mean
+from ..mir import Function, Reg
+from ..target import Subtarget, numbered, register, subreg
+from .lanes import Word
+from .memory.descriptors import encode_descriptor
+from .memory.formats import Format
+from .memory.spaces import Global
+
+_NUMBER_FORMATS = {"u": "uint", "i": "sint", "f": "float"}
+_SHORT_NAME = re.compile(r"\$?([sva])(?:gpr)?(?:(\d+)|\[(\d+):(\d+)\])")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Buffer:
+    """An array in global memory, which a run updates in place. As an input, it is its address."""
+
+    array: NDArray[Any]
+    name: str = ""
+
+    def __repr__(self) -> str:
+        name = f"{self.name} " if self.name else ""
+        return f"<buffer {name}of {self.array.size} {self.array.dtype}>"
+
+    def at(self, index: ArrayLike) -> Pointer:
+        """The address of an element, or with an array of indices, one address per lane."""
+        return Pointer(self, np.asarray(index, np.int64) * self.array.strides[0])
+
+    @property
+    def descriptor(self) -> BufferDescriptor:
+        """A descriptor for loads by byte offset (OFFEN, OFFSET)."""
+        return BufferDescriptor(self, 0)
+
+    @property
+    def indexed_descriptor(self) -> BufferDescriptor:
+        """A descriptor for loads by index (IDXEN), whose elements are the array's rows."""
+        return BufferDescriptor(self, self.array.nbytes // max(len(self.array), 1))
+
+
+@dataclass(frozen=True, eq=False)
+class Pointer:
+    buffer: Buffer
+    offset: NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class BufferDescriptor:
+    """Turns into the four dwords that suit the function's subtarget."""
+
+    buffer: Buffer
+    stride: int
+
+    def dwords(self, address: int, subtarget: Subtarget) -> list[int]:
+        array = self.buffer.array
+        channels = (8 * array.itemsize,) * (array.shape[1] if array.ndim == 2 else 1)
+        format = Format(channels, _NUMBER_FORMATS.get(array.dtype.kind, "uint"))
+        if array.itemsize > 4 or len(channels) > 4 or (len(channels) == 3 and array.itemsize < 4):
+            format = Format((32,), "uint")
+        records = len(array) if self.stride else array.nbytes
+        return encode_descriptor(subtarget, address, records, self.stride, format)
+
+
+def buffer(values: ArrayLike, name: str = "") -> Buffer:
+    """A buffer over a NumPy array, which is not copied. A plain list becomes 32-bit numbers."""
+    array = np.atleast_1d(values)
+    if not isinstance(values, np.ndarray):
+        array = array.astype(np.float32 if array.dtype.kind == "f" else np.int32)
+    return Buffer(np.ascontiguousarray(array) if not array.flags.writeable else array, name)
+
+
+def descriptors(
+    buffers: Sequence[Buffer], choice: ArrayLike, *, indexed: bool = False
+) -> list[BufferDescriptor]:
+    """One descriptor per lane: lane `i` gets that of `buffers[choice[i]]`."""
+    each = [one.indexed_descriptor if indexed else one.descriptor for one in buffers]
+    return [each[index] for index in np.asarray(choice).tolist()]
+
+
+class Arrays:
+    """The user's arrays in a run's global memory."""
+
+    def __init__(self, memory: Global) -> None:
+        self.memory = memory
+        self._placed: list[tuple[NDArray[Any], int]] = []
+        self._by_identity: dict[int, int] = {}
+
+    def address(self, array: NDArray[Any], name: str) -> int:
+        if id(array) not in self._by_identity:
+            self._by_identity[id(array)] = self._place(array, name or f"buffer {len(self._placed)}")
+        return self._by_identity[id(array)]
+
+    def _place(self, array: NDArray[Any], name: str) -> int:
+        if array.dtype.hasobject or not array.dtype.isnative:
+            raise SimulationError(f"{name} has the type {array.dtype}, which a GPU cannot hold")
+        for other, address in self._placed:
+            if np.may_share_memory(array, other) and np.shares_memory(array, other):
+                if array.__array_interface__ == other.__array_interface__:
+                    return address
+                cause = f"{name} overlaps {self.memory.describe(address)[0]}"
+                raise SimulationError(cause, hint="pass the same array for both, or a copy")
+        address = self.memory.add(name, array.tobytes(), is_writable=array.flags.writeable)
+        self._placed.append((array, address))
+        return address
+
+    def update(self) -> None:
+        """Copy what the run wrote back into the arrays."""
+        for array, address in self._placed:
+            if array.flags.writeable:
+                array[...] = self.memory.contents(address).view(array.dtype).reshape(array.shape)
+
+
+def find_register(name: str, function: Function) -> Reg:
+    """The register written as in MIR (`%3.sub0`, `$vgpr0_vgpr1`) or assembly (`v[0:1]`)."""
+    if name.startswith("%"):
+        whole, _, part = name[1:].partition(".")
+        known = {virtual.name: virtual for virtual in function.virtual_registers}
+        if whole not in known:
+            hint = did_you_mean(whole, known, "%")
+            raise UnknownName(f"{function.name} has no register %{whole}", hint=hint)
+        return Reg(known[whole], subreg(part) if part else None)
+    if short := _SHORT_NAME.fullmatch(name):
+        first, last = int(short[2] or short[3]), int(short[2] or short[4])
+        found = numbered(f"{short[1]}gpr", first, last - first + 1)
+        if found is None:
+            raise UnknownName(f"there is no register {name}")
+        return Reg(found)
+    if name.lstrip("$") in ("exec", "vcc"):
+        return Reg(getattr(function.subtarget, name.lstrip("$")))
+    return Reg(register(name))
+
+
+def to_dwords(value: Any, bits: int, arrays: Arrays, subtarget: Subtarget) -> list[Word]:
+    """An input as dwords, each a scalar or one value per lane. Raises ValueError if it is unfit."""
+    count = (bits + 31) // 32
+    if isinstance(value, Buffer):
+        value = value.at(0)
+    if isinstance(value, Pointer):
+        if count != 2:
+            raise ValueError(f"an address is 64 bits, and the register is {bits}")
+        value = np.uint64(value.offset + arrays.address(value.buffer.array, value.buffer.name))
+    if isinstance(value, BufferDescriptor):
+        if count != 4:
+            raise ValueError(f"a descriptor is 128 bits, and the register is {bits}")
+        address = arrays.address(value.buffer.array, value.buffer.name)
+        return [np.uint32(dword) for dword in value.dwords(address, subtarget)]
+    if isinstance(value, int) and not -(1 << 32 * count - 1) <= value < 1 << 32 * count:
+        raise ValueError(f"{value} does not fit in {32 * count} bits")
+    if isinstance(value, int):
+        return [np.uint32(value >> 32 * dword & 0xFFFFFFFF) for dword in range(count)]
+    if isinstance(value, list | tuple) and not any(isinstance(item, float) for item in value):
+        lanes = [to_dwords(item, bits, arrays, subtarget) for item in value]
+        return list(np.array(lanes, np.uint32).reshape(-1, count).T)
+    return _array_dwords(np.asarray(value), count, isinstance(value, np.ndarray | np.generic))
+
+
+def _array_dwords(array: NDArray[Any], count: int, is_typed: bool) -> list[Word]:
+    if array.dtype.kind not in "biuf":
+        raise ValueError("it must be a number, an array of numbers, a buffer or a descriptor")
+    if array.ndim == 2 and array.shape[1] == count:
+        return [_array_dwords(column, 1, is_typed)[0] for column in array.T]
+    if array.ndim > 1 or count > 2:
+        raise ValueError(f"give an array of shape (lanes, {count}), one column per dword")
+    if array.dtype.kind == "f":
+        size = 2 if is_typed and array.itemsize == 2 else 4 * count
+        array = array.astype(f"f{size}").view(f"u{size}")
+    wide = array.astype(np.uint64)
+    return [np.uint32(wide >> np.uint64(32 * dword)) for dword in range(count)]

@@ -1,0 +1,8 @@
+"""What each arithmetic instruction means. Importing a module registers its definitions."""
+
+from . import bits, compare, control, convert, crosslane, division, floats, integer, packed, select
+from .definitions import DEFINITIONS, Definition, base_name
+
+FAMILIES = integer, bits, select, compare, floats, division, convert, packed, crosslane, control
+
+__all__ = ["DEFINITIONS", "FAMILIES", "Definition", "base_name"]

@@ -1,0 +1,120 @@
+"""Arithmetic that the definitions share and NumPy lacks."""
+
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from ..lanes import UINT, Word
+
+
+def width(word: Word) -> int:
+    return int(8 * word.itemsize)
+
+
+def unsigned(word: Word) -> Word:
+    """The same bits, as an unsigned integer."""
+    return word.view(UINT[width(word)])
+
+
+def like(word: Word, value: Word) -> Word:
+    """`value` in the type of `word`, wrapping if it must."""
+    return word.dtype.type(np.int64(value) if isinstance(value, int) and value < 0 else value)
+
+
+def shift_count(count: Word, word: Word) -> Word:
+    """Hardware looks only at the low bits of a shift count."""
+    return like(word, count & (width(word) - 1))
+
+
+def low_bits(word: Word, count: Word) -> Word:
+    """A mask of `count` ones in the unsigned type of `word`; all ones if `count` is too large."""
+    ones = ~like(unsigned(word), 0)
+    return ~(ones << like(ones, count))
+
+
+def field(word: Word, offset: Word, count: Word) -> Word:
+    """`count` bits from bit `offset`, sign-extended if `word` is signed."""
+    mask = low_bits(word, count).view(word.dtype)
+    value = word >> like(word, offset) & mask
+    if word.dtype.kind == "u":
+        return value
+    sign = like(word, 1) << like(word, count) - like(word, 1)
+    return (value ^ sign) - sign
+
+
+def saturate(value: Word, dtype: Any) -> Word:
+    """A wider integer, clamped to the range of `dtype`."""
+    limits = np.iinfo(dtype)
+    return np.clip(value, limits.min, limits.max).astype(dtype)
+
+
+def to_integer(value: Word, dtype: Any) -> Word:
+    """A float cut toward zero and clamped; NaN gives 0."""
+    return saturate(np.trunc(np.nan_to_num(np.float64(value))), dtype)
+
+
+def flush(value: Word) -> Word:
+    """Denormals become zero, keeping their sign."""
+    return np.where(np.abs(value) < np.finfo(value.dtype).tiny, value * like(value, 0), value)
+
+
+def narrow(value: Word, dtype: Any, direction: str) -> Word:
+    """A float in a narrower type, rounded "up", "down" or toward "zero"."""
+    nearest = value.astype(dtype)
+    goal = {"up": dtype(np.inf), "down": dtype(-np.inf), "zero": dtype(0)}[direction]
+    passed = {"up": nearest < value, "down": nearest > value, "zero": abs(nearest) > abs(value)}
+    return np.where(passed[direction], np.nextafter(nearest, goal), nearest)
+
+
+def _exact_sum(a: Word, b: Word) -> tuple[Word, Word]:
+    """The rounded sum, and what rounding lost (Knuth's two-sum)."""
+    total = a + b
+    b_part = total - a
+    return total, (a - (total - b_part)) + (b - b_part)
+
+
+def _sum_rounded_to_odd(a: Word, b: Word) -> Word:
+    """A sum of doubles that can be rounded again without being rounded twice."""
+    total, lost = _exact_sum(a, b)
+    adjust = np.isfinite(lost) & (lost != 0) & (unsigned(total) & 1 == 0)
+    return np.where(adjust, np.nextafter(total, np.copysign(np.inf, lost)), total)
+
+
+def _halves(value: Word) -> tuple[Word, Word]:
+    scaled = value * 134217729.0  # 2**27 + 1 splits a double into two that multiply exactly.
+    high = scaled - (scaled - value)
+    return high, value - high
+
+
+def _fused_exactly(a: float, b: float, c: float, scale: int) -> float:
+    if not (np.isfinite(a) and np.isfinite(b)):
+        return a * b + c
+    if not np.isfinite(c):
+        return c
+    exact = (Fraction(a) * Fraction(b) + Fraction(c)) * Fraction(2) ** int(scale)
+    try:
+        return float(exact) if exact else 0.0 if c else a * b + c
+    except OverflowError:
+        return np.inf if exact > 0 else -np.inf
+
+
+def fused(a: Word, b: Word, c: Word, scale: Word = 0, dtype: Any = None) -> Word:
+    """(a * b + c) * 2**scale, rounded once, to the type of `a` or to a narrower `dtype`."""
+    if a.itemsize < 8:
+        total = _sum_rounded_to_odd(np.float64(a) * np.float64(b), np.float64(c))
+        return np.ldexp(total, scale).astype(dtype or a.dtype)
+    # Boldo and Melquiond's emulation, which holds while nothing overflows or goes denormal.
+    a, b, c, scale = np.broadcast_arrays(a, b, c, scale)
+    product = a * b
+    (a_high, a_low), (b_high, b_low) = _halves(a), _halves(b)
+    error = a_high * b_high - product + a_high * b_low + a_low * b_high + a_low * b_low
+    total, lost = _exact_sum(c, product)
+    result = np.array(total + _sum_rounded_to_odd(lost, error))
+    is_zero = (a == 0) | (b == 0)
+    result[is_zero] = np.asarray(product + c)[is_zero]
+    is_tame = (abs(product) > 1e-270) & (abs(product) < 1e300) & np.isfinite(result)
+    rest = ~(is_tame | is_zero) | (scale != 0)
+    columns = (operand[rest].tolist() for operand in (a, b, c, scale))
+    result[rest] = [_fused_exactly(*row) for row in zip(*columns, strict=True)]
+    return result

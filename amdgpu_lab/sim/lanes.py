@@ -1,0 +1,106 @@
+"""Words and lane masks.
+
+A *word* is the content of a register in every wave that is running: a NumPy value whose shape
+broadcasts to (waves, lanes). What is the same everywhere stays a scalar, and a scalar register
+that differs between waves has the shape (waves, 1), so one definition of an instruction serves one
+wave and a thousand. Words are never changed in place.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cache
+from itertools import groupby
+from typing import Any, TypeAlias
+
+import numpy as np
+
+Word: TypeAlias = Any
+
+UINT = {8: np.uint8, 16: np.uint16, 32: np.uint32, 64: np.uint64}
+ZERO = np.uint32(0)
+_SHIFT = np.uint64(32)
+
+
+def differs_by_lane(word: Word) -> bool:
+    return bool(word.ndim and word.shape[-1] > 1)
+
+
+def anywhere(word: Word) -> bool:
+    """Whether it is nonzero in any wave or lane."""
+    return bool(np.count_nonzero(word) if word.ndim else word)
+
+
+def select(condition: Word, chosen: Word, otherwise: Word) -> Word:
+    """`np.where` that keeps scalars scalar."""
+    if not condition.ndim:
+        return chosen if condition else otherwise
+    return np.where(condition, chosen, otherwise)
+
+
+def join(low: Word, high: Word) -> Word:
+    """Two dwords as one 64-bit word."""
+    return np.uint64(high) << _SHIFT | np.uint64(low)
+
+
+def split(wide: Word) -> tuple[Word, Word]:
+    """The low and high dwords of a 64-bit word."""
+    return np.uint32(wide), np.uint32(wide >> _SHIFT)
+
+
+class Lanes:
+    """Converts between a lane mask, which is a scalar word, and one bool per lane."""
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self.mask_type = UINT[size]
+        self.all = self.mask_type((1 << size) - 1)
+        self.none = self.mask_type(0)
+        self.ids = np.arange(size, dtype=np.uint32)
+        self._bits = self.mask_type(1) << self.ids.astype(self.mask_type)
+
+    def pack(self, flags: Word) -> Word:
+        if not flags.ndim or flags.shape[-1] == 1:
+            return flags * self.all
+        masks = np.packbits(flags, None, "little").view(self.mask_type)
+        return masks[0] if len(masks) == 1 else masks[:, None]
+
+    def unpack(self, mask: Word) -> Word:
+        """A mask that itself differs by lane gives each lane its own bit of its own value."""
+        if not mask.ndim or mask.shape[-1] > 1:
+            return (self._bits & mask).astype(bool)
+        flags = np.unpackbits(np.ascontiguousarray(mask).view(np.uint8), None, None, "little")
+        return flags.view(bool).reshape(-1, self.size)
+
+    def pick(self, word: Word, lane: Word) -> Word:
+        """The value that `word` has in lane `lane`, which may differ by wave or by lane."""
+        if not differs_by_lane(word):
+            return word
+        if word.ndim == 1:
+            return word[lane]
+        return np.take_along_axis(word, np.atleast_2d(lane).astype(np.intp), axis=1)
+
+    def first(self, mask: Word) -> Word:
+        """The lowest lane of a mask; lane 0 if it is empty."""
+        return np.bitwise_count(~mask & (mask - self.mask_type(1))) & np.uint8(self.size - 1)
+
+
+@cache
+def lanes_of(size: int) -> Lanes:
+    return Lanes(size)
+
+
+def lane_list(mask: int) -> list[int]:
+    return [lane for lane in range(mask.bit_length()) if mask >> lane & 1]
+
+
+def name_lanes(lanes: Iterable[int]) -> str:
+    """Lanes in words: "lane 3", "lanes 0-7, 12", "no lanes"."""
+    ordered = sorted(lanes)
+    runs = [[n for _, n in run] for _, run in groupby(enumerate(ordered), lambda p: p[1] - p[0])]
+    texts = [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
+    if len(texts) > 6:
+        texts[5:] = [f"... ({len(ordered)} in all)"]
+    if not texts:
+        return "no lanes"
+    return f"lane{'s' * (len(ordered) > 1)} {', '.join(texts)}"

@@ -1,0 +1,228 @@
+"""Launches a kernel over a grid, as a runtime would."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..errors import SimulationError
+from ..mir import Function, Module
+from . import abi, usage
+from .arguments import dispatch_packet, pack_arguments, queue
+from .findings import Finding
+from .frames import has_frame
+from .grid import Grid, Size
+from .inputs import Arrays
+from .machine import Machine
+from .memory.spaces import MAX_SCRATCH_PER_LANE, Global
+from .program import Program, prepared
+from .recorder import TraceRecorder
+from .single import only_function
+from .startup import start
+from .trace import Trace
+
+if TYPE_CHECKING:
+    from tqdm import tqdm
+
+# Enough waves at once to hide Python's overhead, and few enough to bound the memory in use.
+_BATCH_WAVES = 1024
+_MOST_LDS = 320 << 10
+_PATIENCE = 2.0  # Seconds before a progress bar appears.
+
+
+@dataclass(eq=False, repr=False)
+class Launch:
+    """What a launch did. `counts` are instructions run, by kind, summed over the waves."""
+
+    kernel: Function
+    waves: int = 0
+    counts: dict[str, int] = field(default_factory=dict)
+    utilisation: float = 1.0  # The share of lanes that were active, over the vector instructions.
+    findings: list[Finding] = field(default_factory=list)
+    trace: Trace | None = None
+
+    @property
+    def instructions(self) -> int:
+        return sum(self.counts.values())
+
+    def __repr__(self) -> str:
+        kinds = ", ".join(f"{count:,} {kind}" for kind, count in self.counts.items())
+        return "\n".join([
+            f"{self.kernel.name}: {self.waves:,} wave{'s' * (self.waves != 1)} ran "
+            f"{self.instructions:,} instructions, with {self.utilisation:.0%} of lanes active",
+            f"  {kinds}",
+            *(f"  {finding}" for finding in self.findings),
+        ])  # fmt: skip
+
+
+def launch(
+    kernel: Function | Module,
+    arguments: Sequence[Any] = (),
+    *,
+    global_size: Size,
+    local_size: Size,
+    trace: int | None = None,
+    as_hardware: bool = False,
+    max_steps: int = 5_000_000,
+) -> Launch:
+    """Run a kernel, at any stage, on NumPy arrays and scalars. The arrays are updated in place.
+
+    A pointer to LDS takes its size in bytes. `trace` is the number of a wave to record, counting
+    through the work-groups in order. A run that fails or is interrupted leaves the arrays alone.
+    """
+    kernel, grid = _kernel_in(kernel), Grid.of(global_size, local_size)
+    _check_shape(kernel, grid)
+    program, memory = prepared(kernel, as_hardware), Global()
+    program.symbols.install(memory)
+    arrays, scratch_size = Arrays(memory), _scratch_size(program)
+    packed = pack_arguments(kernel, arguments, grid, arrays, program.symbols.lds_size)
+    if packed.lds_size > _MOST_LDS:
+        raise SimulationError(
+            f"{kernel.name} needs {packed.lds_size:,} bytes of LDS, more than any GPU has"
+        )
+    address = memory.add("the kernel's arguments", packed.data, is_writable=False)
+    packet = dispatch_packet(grid, address, packed.lds_size, scratch_size)
+    pointers = abi.Pointers(
+        address,
+        address + packed.hidden_offset,
+        memory.add("the dispatch packet", packet, is_writable=False),
+        memory.add("the queue", queue(), is_writable=False),
+    )
+    memory.seal()
+    per_group, groups = grid.waves_per_group(program.lanes), math.prod(grid.groups)
+    if trace is not None and not 0 <= trace < groups * per_group:
+        raise SimulationError(
+            f"cannot trace wave {trace}: the waves are 0 to {groups * per_group - 1}"
+        )
+    result, machines = Launch(kernel), _Totals()
+    with _Progress(kernel.name, groups * per_group) as progress:
+        for first in range(0, groups, _BATCH_WAVES // per_group):
+            batch = range(first, min(first + _BATCH_WAVES // per_group, groups))
+            machine = Machine(
+                program, memory, groups=len(batch), group_waves=per_group,
+                lds_size=packed.lds_size, scratch_size=scratch_size,
+            )  # fmt: skip
+            machine.first_wave = first * per_group
+            machine.on_progress = lambda ended, done=machine.first_wave: progress.show(done + ended)  # type: ignore[misc]
+            ids = grid.identities(batch, program.lanes)
+            start(machine, ids.exec)
+            abi.set_inputs(machine, ids, pointers, packed.data)
+            rows = np.flatnonzero(np.broadcast_to(ids.exec, (machine.bank.waves, 1)))
+            row = -1 if trace is None else trace - machine.first_wave
+            recorder = machine.recorder = TraceRecorder(machine, row) if row in rows else None
+            machine.run(max_steps, rows)
+            progress.show(batch.stop * per_group)
+            result.waves += len(rows)
+            result.trace = recorder.finish() if recorder else result.trace
+            machines.add(machine)
+    arrays.update()
+    machines.report_to(result)
+    return result
+
+
+def _kernel_in(code: Function | Module) -> Function:
+    kernels = [f for f in code if f.is_entry] if isinstance(code, Module) else []
+    kernel = only_function(kernels[0] if len(kernels) == 1 else code)
+    if not kernel.is_entry and not kernel.signature.is_kernel:
+        raise SimulationError(f"{kernel.name} is not a kernel", hint="run it with lab.simulate")
+    return kernel
+
+
+def _check_shape(kernel: Function, grid: Grid) -> None:
+    """The compiler has relied on these promises, so breaking one would give wrong results."""
+    metadata, attributes = kernel.info.get("metadata", {}), kernel.signature.attributes
+    most = metadata.get(".max_flat_workgroup_size") or int(
+        attributes.get("amdgpu-flat-work-group-size", "1,1024").split(",")[-1]
+    )
+    if math.prod(grid.local_size) > most:
+        raise SimulationError(
+            f"{kernel.name} was compiled for work-groups of at most {most} work-items",
+            hint="use a smaller local_size, or give the kernel amdgpu_flat_work_group_size",
+        )
+    required = metadata.get(".reqd_workgroup_size")
+    if required and tuple(required) != grid.local_size:
+        raise SimulationError(f"{kernel.name} was compiled for local_size={tuple(required)}")
+    is_promised = (
+        metadata.get(".uniform_work_group_size")
+        or attributes.get("uniform-work-group-size") == "true"
+    )
+    if is_promised and not grid.is_uniform:
+        raise SimulationError(
+            f"{kernel.name} needs full work-groups, and local_size does not divide global_size",
+            hint="round global_size up, and have the kernel skip the extra work-items",
+        )
+
+
+def _scratch_size(program: Program) -> int:
+    """Bytes per lane: exact where the kernel's own frame is all there is."""
+    kernel = program.function
+    is_dynamic = any(slot.type == "variable-sized" for slot in kernel.frame.slots)
+    if descriptor := kernel.info.get("descriptor"):
+        size = descriptor.get("private_segment_fixed_size", 0)
+        is_dynamic = descriptor.get("uses_dynamic_stack")
+    else:
+        size = (
+            kernel.frame.info.get("stackSize", 0)
+            if has_frame(kernel)
+            else program.entry.operands.frame.size
+        )
+    return MAX_SCRATCH_PER_LANE if is_dynamic or program.makes_calls else int(size)
+
+
+class _Totals:
+    """Adds up the batches."""
+
+    def __init__(self) -> None:
+        self.counts: Counter[str] = Counter()
+        self.active_lanes = 0
+        self.findings: dict[object, Finding] = {}
+
+    def add(self, machine: Machine) -> None:
+        self.active_lanes += machine.active_lanes
+        for segment, visits in machine.visits.items():
+            for kind, count in segment.kinds.items():
+                self.counts[kind] += count * visits
+        for key, finding in machine.findings.items():
+            if self.findings.setdefault(key, finding) is not finding:
+                self.findings[key].count += finding.count
+
+    def report_to(self, result: Launch) -> None:
+        result.counts = {kind: self.counts[kind] for kind in usage.KINDS if self.counts[kind]}
+        result.findings = list(self.findings.values())
+        slots = (
+            sum(self.counts[kind] for kind in usage.PER_LANE) * result.kernel.subtarget.wave_size
+        )
+        result.utilisation = self.active_lanes / slots if slots else 1.0
+
+
+class _Progress:
+    """A bar that costs nothing, not even an import, unless the run turns out to be long."""
+
+    def __init__(self, name: str, waves: int) -> None:
+        self._name, self._waves, self._due = name, waves, time.monotonic() + _PATIENCE
+        self._bar: tqdm[Any] | None = None
+
+    def __enter__(self) -> _Progress:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        if self._bar is not None:
+            self._bar.close()
+
+    def show(self, ended: int) -> None:
+        if self._bar is None and ended < self._waves and time.monotonic() > self._due:
+            from tqdm.auto import tqdm
+
+            # `disable=None` keeps it out of pipes and files.
+            self._bar = tqdm(
+                desc=self._name, total=self._waves, unit="wave", leave=False, disable=None
+            )
+        if self._bar is not None:
+            self._bar.update(ended - self._bar.n)
+            self._bar.refresh()

@@ -1,0 +1,259 @@
+"""Runs a batch of waves to the end.
+
+Waves that are at the same place run together, as arrays. When a branch parts them, those that are
+furthest behind go first, so that they catch the others up and run together again.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable
+from typing import Protocol
+
+import numpy as np
+
+from ..errors import SimulationError
+from ..mir import Instruction
+from .branches import Exit
+from .calls import Call, target_address
+from .code import Segment
+from .findings import Finding, Kind
+from .lanes import Word
+from .limits import step_limit_error
+from .memory.access import Access, Loaded
+from .memory.spaces import MAX_SCRATCH_PER_LANE, Private, Space
+from .operation import Step
+from .program import UNWRITTEN_LDS, UNWRITTEN_SCRATCH, Program
+from .registers import Bank, Cell
+from .waves import Waves
+
+Place = tuple[Call, Segment]
+Pieces = list[tuple[Access, int, int]]
+MAX_LDS = 1 << 16
+_CHECK_EVERY = 4096  # Steps between looks at the limit and the progress bar.
+_WATCHED_STEPS = 2000  # How long a run that has hit its limit is watched, to find its loop.
+
+
+class Recorder(Protocol):
+    """Listens to one wave."""
+
+    def follows(self, waves: Waves) -> bool: ...
+    def step(self, waves: Waves, step: Step, exec_before: Word) -> None: ...
+    def access(self, waves: Waves, kind: str, pieces: Pieces, values: list[Loaded]) -> None: ...
+    def finding(self, finding: Finding) -> None: ...
+
+
+class Machine:
+    """`groups` work-groups of `group_waves` waves each. Set registers in `bank`, then `run`."""
+
+    def __init__(
+        self,
+        program: Program,
+        memory: Space,
+        *,
+        groups: int = 1,
+        group_waves: int = 1,
+        lds_size: int = MAX_LDS,
+        scratch_size: int = MAX_SCRATCH_PER_LANE,
+    ) -> None:
+        self.program, self.memory, self.group_waves = program, memory, group_waves
+        count, lanes = groups * group_waves, program.lanes
+        self.bank = Bank(count, lanes)
+        self.lds: Space = Private("LDS", groups, lds_size, UNWRITTEN_LDS)
+        self.scratch: Space = Private(
+            "scratch", count * lanes.size, scratch_size, UNWRITTEN_SCRATCH
+        )
+        self.recorder: Recorder | None = None
+        self.on_progress: Callable[[int], None] | None = None
+        self.first_wave = 0  # The number, within the launch, of this batch's first wave.
+        self.findings: dict[tuple[Kind, Instruction], Finding] = {}
+        self.visits: Counter[Segment] = Counter()
+        self.active_lanes = self.steps = 0
+        self._has_ended = np.zeros(count, bool)
+        self._ready: dict[Place, Word] = {}
+        self._at_barrier: dict[Place, Word] = {}
+        self._watched: list[Segment] | None = None
+
+    def set_register(self, key: int, value: Word) -> None:
+        """Give a dword its starting value in every wave."""
+        self.bank.put(key, range(self.bank.waves), Cell(np.uint32(value)))
+
+    def owners(self, space: Space, waves: Waves) -> Word:
+        """Whose LDS or scratch each running lane reaches."""
+        rows = waves.rows[:, None]
+        return (
+            rows // self.group_waves
+            if space is self.lds
+            else rows * waves.lanes.size + waves.lanes.ids
+        )
+
+    def observe(self, waves: Waves, kind: str, pieces: Pieces, values: list[Loaded]) -> None:
+        if self.recorder and self.recorder.follows(waves):
+            self.recorder.access(waves, kind, pieces, values)
+
+    def report(
+        self,
+        kind: Kind,
+        at: Instruction,
+        cause: str,
+        row: int,
+        lanes: list[int],
+        origin: Instruction | None,
+    ) -> None:
+        if (kind, at) in self.findings:
+            self.findings[kind, at].count += 1
+            return
+        finding = self.findings[kind, at] = Finding(
+            kind, at, cause, self.first_wave + row, tuple(lanes), origin
+        )
+        if self.recorder:
+            self.recorder.finding(finding)
+
+    def run(self, max_steps: int, rows: Word = None) -> None:
+        """Run these waves (by default, all) from the entry."""
+        self._max_steps, self._next_check = max_steps, min(max_steps, _CHECK_EVERY)
+        entry = self.program.entry
+        self._ready[Call(entry), entry.entry] = np.arange(self.bank.waves) if rows is None else rows
+        waves = None
+        with np.errstate(all="ignore"):
+            while self._ready or self._open_barriers():
+                place = min(self._ready, key=_rank)
+                rows = self._ready.pop(place)
+                if waves is None or not np.array_equal(rows, waves.rows):
+                    if waves is not None and not self._has_ended[waves.rows].all():
+                        waves.flush()
+                    waves = Waves(self, rows)
+                self._advance(waves, *place)
+
+    def _advance(self, waves: Waves, call: Call, segment: Segment) -> None:
+        """Run until the waves part, stop, or reach others that are waiting."""
+        is_traced = self.recorder is not None and self.recorder.follows(waves)
+        visits, count = self.visits, waves.count
+        behind = min(map(_rank, self._ready), default=None)
+        while True:
+            runs = segment.runs or segment.prepare()
+            if is_traced:
+                self._run_traced(waves, segment)
+            else:
+                for run in runs:
+                    run(waves)
+            visits[segment] += count
+            self.steps += segment.length
+            if self.steps > self._next_check:
+                self._check_limit(segment)
+            following = segment.next
+            if segment.condition:
+                taken = segment.condition(waves)
+                if waves.unusual:
+                    self._doubt_branch(waves, segment)
+                takers = np.count_nonzero(taken) if taken.ndim else count * bool(taken)
+                if takers == count:
+                    following = segment.taken
+                elif takers:
+                    self._send(call, segment.taken, waves.rows[taken[:, 0]])
+                    return self._send(call, segment.next, waves.rows[~taken[:, 0]])
+            elif segment.exit is Exit.JUMP:
+                following = segment.taken
+            elif segment.exit is not Exit.FALL:
+                return self._leave(waves, call, segment)
+            if following is None:
+                return self._return(waves, call, None)
+            if behind and (*call.path, following.rank) >= behind:
+                return self._send(call, following, waves.rows)
+            segment = following
+
+    def _run_traced(self, waves: Waves, segment: Segment) -> None:
+        assert self.recorder
+        for step in segment.steps:
+            before = waves.exec
+            step.run(waves)
+            self.recorder.step(waves, step, before)
+
+    def _doubt_branch(self, waves: Waves, segment: Segment) -> None:
+        condition = segment.condition
+        assert condition and segment.last
+        waves.decide(lambda w: (condition(w),), segment.last, "a branch", per_lane=False)
+
+    def _check_limit(self, segment: Segment) -> None:
+        if self.steps <= self._max_steps:
+            self._next_check = min(self._max_steps, self.steps + _CHECK_EVERY)
+            if self.on_progress:
+                self.on_progress(int(self._has_ended.sum()))
+            return
+        self._watched = self._watched or []
+        self._watched.append(segment)
+        if self.steps > self._max_steps + min(self._max_steps, _WATCHED_STEPS):
+            raise step_limit_error(self._max_steps, self._watched)
+
+    def _send(self, call: Call, segment: Segment | None, rows: Word) -> None:
+        if segment is None:  # Off the end of the function.
+            self._has_ended[rows] = True
+        else:
+            _join(self._ready, (call, segment), rows)
+
+    def _leave(self, waves: Waves, call: Call, segment: Segment) -> None:
+        instruction = segment.last
+        assert instruction
+        if segment.exit is Exit.END:
+            self._has_ended[waves.rows] = True
+        elif segment.exit is Exit.BARRIER:
+            _join(self._at_barrier, (call, segment), waves.rows)
+        elif segment.exit is Exit.RETURN:
+            self._return(waves, call, instruction)
+        elif segment.exit is Exit.TRAP:
+            raise SimulationError(
+                f"wave {self.first_wave + waves.rows[0]} traps", instruction.location
+            )
+        else:
+            self._call(waves, call, segment, instruction)
+
+    def _call(self, waves: Waves, call: Call, site: Segment, instruction: Instruction) -> None:
+        addresses = np.broadcast_to(target_address(waves, call.code, instruction), (waves.count, 1))
+        for address in np.unique(addresses).tolist():
+            function = self.program.symbols.function_at(address)
+            if function is None:
+                cause = f"this calls {address:#x}, which is not a function of this module"
+                raise SimulationError(cause, instruction.location)
+            callee = call.callee(site, self.program.code(function))
+            rows = waves.rows[addresses[:, 0] == address]
+            if len(rows) == waves.count:
+                callee.enter(waves)
+            else:
+                waves.flush()
+                some = Waves(self, rows)
+                callee.enter(some)
+                some.flush()
+                waves.forget()
+            self._send(callee, callee.code.entry, rows)
+
+    def _return(self, waves: Waves, call: Call, instruction: Instruction | None) -> None:
+        call.leave(waves, instruction)
+        if not (call.caller and call.site):
+            self._has_ended[waves.rows] = True
+        elif call.site.exit is Exit.TAIL_CALL:
+            self._return(waves, call.caller, None)
+        else:
+            self._send(call.caller, call.site.next, waves.rows)
+
+    def _open_barriers(self) -> bool:
+        """Nothing else can run, so every wave has either arrived or ended."""
+        absent = self._has_ended.reshape(-1, self.group_waves)
+        for (_, segment), rows in self._at_barrier.items():
+            groups = rows // self.group_waves
+            if segment.last and len(deserted := groups[absent[groups].any(axis=1)]):
+                row = int(deserted[0] * self.group_waves + absent[deserted[0]].argmax())
+                cause = f"wave {self.first_wave + row} ended without reaching this barrier"
+                lanes = list(range(self.program.lanes.size))
+                self.report("barrier", segment.last, cause, row, lanes, None)
+        waiting, self._at_barrier = self._at_barrier, {}
+        for (call, segment), rows in waiting.items():
+            self._send(call, segment.next, rows)
+        return bool(self._ready)
+
+
+def _rank(place: Place) -> tuple[int, ...]:
+    return (*place[0].path, place[1].rank)
+
+
+def _join(places: dict[Place, Word], place: Place, rows: Word) -> None:
+    places[place] = np.sort(np.concatenate([places[place], rows])) if place in places else rows

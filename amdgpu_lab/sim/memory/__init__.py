@@ -1,0 +1,1 @@
+"""Global memory, LDS and scratch, and what it means to access them."""

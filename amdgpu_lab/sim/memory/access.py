@@ -1,0 +1,183 @@
+"""One instruction's trip to memory: which lanes go where, and what they bring back."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from ...mir import Instruction
+from ..lanes import Word, anywhere, differs_by_lane
+from ..waves import Waves
+from .spaces import Space
+
+Update = Callable[..., Word]
+
+
+class Route(NamedTuple):
+    """The lanes that go to one memory, and their addresses in it."""
+
+    space: Space
+    address: Word
+    lanes: Word = np.True_
+
+
+class Loaded(NamedTuple):
+    value: Word
+    undefined: Word = None  # The undefined bits, or None.
+    origin: Word = None
+
+
+class _Leg(NamedTuple):
+    space: Space
+    positions: Word  # Indices into the flattened lanes, or None for all of them.
+    addresses: Word
+    offsets: Word
+    owners: Word
+
+
+class Access:
+    """`size` bytes per lane along some routes. Lanes that are out of bounds are reported.
+
+    Those read zero and write nothing. A scalar access is made once per wave, whatever exec is.
+    """
+
+    def __init__(
+        self,
+        waves: Waves,
+        instruction: Instruction,
+        routes: list[Route],
+        size: int,
+        *,
+        writes: bool,
+        is_scalar: bool = False,
+    ) -> None:
+        self.waves, self.instruction, self.size, self.writes = waves, instruction, size, writes
+        self.is_scalar = is_scalar and not any(differs_by_lane(r.address) for r in routes)
+        self.shape = (waves.count, 1) if self.is_scalar else waves.shape
+        self._legs = [leg for route in routes if (leg := self._leg(route))]
+
+    def _flat(self, word: Word, positions: Word) -> Word:
+        if word.shape != self.shape and word.size != self.shape[0] * self.shape[1]:
+            spread = np.empty(self.shape, word.dtype)
+            spread[...] = word
+            word = spread
+        return word.reshape(-1) if positions is None else word.reshape(-1).take(positions)
+
+    def _leg(self, route: Route) -> _Leg | None:
+        waves, space = self.waves, route.space
+        lanes = route.lanes if self.is_scalar or waves.all_active else route.lanes & waves.active
+        positions = None if not lanes.ndim and lanes else np.flatnonzero(self._flat(lanes, None))
+        if positions is not None and not len(positions):
+            return None
+        addresses = self._flat(route.address, positions)
+        offsets, fits = space.locate(addresses, self.size, writes=self.writes)
+        if np.count_nonzero(fits) < len(fits):
+            everyone = np.arange(len(fits)) if positions is None else positions
+            if self.is_scalar and not self.writes:
+                return self._partly_inside(route, everyone, addresses)
+            self._report(route, everyone[~fits])
+            positions, addresses, offsets = everyone[fits], addresses[fits], offsets[fits]
+        owners = (
+            self._flat(waves.machine.owners(space, waves), positions) if space.owners > 1 else 0
+        )
+        return _Leg(space, positions, addresses, offsets, owners)
+
+    def _partly_inside(self, route: Route, positions: Word, addresses: Word) -> _Leg:
+        """The compiler widens scalar loads past the end of what they need, within an alignment."""
+        offsets, fits = route.space.locate(addresses, 1, writes=False)
+        self._report(route, positions[~fits])
+        return _Leg(route.space, positions[fits], addresses[fits], offsets[fits], 0)
+
+    def _report(self, route: Route, positions: Word) -> None:
+        strayed = np.zeros(self.shape, bool)
+        strayed.reshape(-1)[positions] = True
+
+        def explain(row: int, lane: int) -> tuple[str, None]:
+            address = self.waves.in_wave(route.address, row, lane)
+            why = route.space.explain(address, self.size, writes=self.writes)
+            who = "the wave" if self.is_scalar else f"lane {lane}"
+            return f"{who} {'writes' if self.writes else 'reads'} {why}", None
+
+        self.waves.report(
+            "out-of-bounds", self.instruction, self.waves.lanes.pack(strayed), explain
+        )
+
+    def _gathered(self, parts: list[tuple[_Leg, Word]], dtype: type = np.uint32) -> Word:
+        if len(parts) == 1 and parts[0][0].positions is None:
+            word = parts[0][1]
+        else:
+            word = np.zeros(self.shape[0] * self.shape[1], dtype)
+            for leg, values in parts:
+                word[slice(None) if leg.positions is None else leg.positions] = values
+        if self.shape[0] > 1:
+            return word.reshape(self.shape)
+        return word[0] if self.is_scalar else word
+
+    def made_by(self, row: int) -> list[tuple[Space, Word, Word]]:
+        """(memory, lanes, their addresses) for one of the running waves."""
+        found, width = [], self.shape[1]
+        for leg in self._legs:
+            positions = np.arange(len(leg.offsets)) if leg.positions is None else leg.positions
+            if len(own := np.flatnonzero(positions // width == row)):
+                found.append((leg.space, positions[own] % width, leg.addresses[own]))
+        return found
+
+    def load(self, start: int, size: int) -> Loaded:
+        """`size` bytes, at most 4, from byte `start` of each lane's access."""
+        reads = [(leg, leg.space.read(leg.offsets + start, leg.owners, size)) for leg in self._legs]
+        value = self._gathered([(leg, read[0]) for leg, read in reads])
+        doubtful = [(leg, read) for leg, read in reads if read[1] is not None]
+        if not doubtful:
+            return Loaded(value)
+        _, undefined, origins = doubtful[0][1]
+        origin = origins[np.flatnonzero(undefined)[0]]
+        return Loaded(value, self._gathered([(leg, read[1]) for leg, read in doubtful]), origin)
+
+    def store(self, start: int, size: int, data: Loaded) -> None:
+        """Undefined bits are kept as such in LDS and scratch, and reported in global memory."""
+        for leg in self._legs:
+            values = self._flat(data.value, leg.positions)
+            if data.undefined is None:
+                leg.space.write(leg.offsets + start, leg.owners, size, values)
+                continue
+            undefined = self._flat(data.undefined & np.uint32((1 << 8 * size) - 1), leg.positions)
+            origin = self._flat(data.origin, leg.positions)
+            leg.space.write(leg.offsets + start, leg.owners, size, values, undefined, origin)
+            if leg.space.known is None and anywhere(undefined):
+                lanes = self.waves.lanes.pack(self._gathered([(leg, undefined != 0)], bool))
+                self.waves.report_undefined(self.instruction, lanes, data.origin, "what is stored")
+
+    def update(self, apply: Update, data: list[Word]) -> Loaded:
+        """An atomic: lanes take turns, lowest first. Returns what each one found."""
+        found, undefined, origin = [], [], None
+        for leg in self._legs:
+            inputs = [self._flat(word, leg.positions) for word in data]
+            old = np.zeros(len(leg.offsets), f"u{self.size}")
+            doubts = np.zeros(len(leg.offsets), np.uint32)
+            for turn in _turns(leg.offsets * leg.space.owners + leg.owners):
+                offsets, owners = leg.offsets[turn], leg.owners[turn] if leg.space.owners > 1 else 0
+                reads = [leg.space.read(offsets + at, owners, 4) for at in range(0, self.size, 4)]
+                old[turn] = np.stack([read[0] for read in reads], axis=1).view(old.dtype)[:, 0]
+                if reads[0][1] is not None:
+                    doubts[turn], origin = reads[0][1], reads[0][2][np.flatnonzero(reads[0][1])[0]]
+                new = np.ascontiguousarray(apply(old[turn], *(word[turn] for word in inputs)))
+                stays = doubts[turn] if origin is not None and apply.__name__ != "swap" else None
+                for dword, values in enumerate(new.view(np.uint32).reshape(len(offsets), -1).T):
+                    leg.space.write(offsets + 4 * dword, owners, 4, values, stays, origin)
+            found.append((leg, old))
+            undefined.append((leg, doubts))
+        value = self._gathered(found, np.uint64 if self.size == 8 else np.uint32)
+        return Loaded(value) if origin is None else Loaded(value, self._gathered(undefined), origin)
+
+
+def _turns(places: Word) -> list[Word]:
+    """Splits accesses into rounds, so that no round touches a place twice."""
+    order = np.argsort(places, kind="stable")
+    ordered = places[order]
+    rank = np.arange(len(order)) - np.searchsorted(ordered, ordered)
+    by_rank = np.argsort(rank, kind="stable")
+    return (
+        np.split(order[by_rank], np.flatnonzero(np.diff(rank[by_rank])) + 1) if len(order) else []
+    )

@@ -1,0 +1,217 @@
+"""The three memories.
+
+A 64-bit address is a *region* number in the high dword and an offset in the low one. Each array
+has a region to itself, so an access that strays from one never lands in another.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...errors import SimulationError
+from ..lanes import Word
+
+SHARED_REGION = 0x1000_0000
+PRIVATE_REGION = 0x2000_0000
+# Scratch as a buffer descriptor names it, within a descriptor's 48 address bits.
+SCRATCH_REGION = 0xFFF0
+CODE_REGION = 0xFFE0
+# Where an array starts in its region: not at 0, so that a small negative offset stays inside.
+REGION_START = 0x1000_0000
+MAX_BYTES = 1 << 31
+MAX_SCRATCH_PER_LANE = 1 << 18
+_WIDEST_LOAD = 64
+_ALL_BITS = np.uint32(0xFFFFFFFF)
+
+
+class Space:
+    """Dwords that belong to `owners`: the launch, each work-group, or each lane.
+
+    Positions are flat arrays, one entry per access. `known` has a 1 for each defined bit.
+    """
+
+    name = "memory"
+
+    def __init__(self, owners: int = 1, dwords: int = 0) -> None:
+        self.owners = owners
+        self.words = np.zeros(dwords * owners, np.uint32)
+        self.known: Word = None
+        self.origins: Word = None
+
+    def locate(self, addresses: Word, size: int, *, writes: bool) -> tuple[Word, Word]:
+        """The byte offset for each address, and whether `size` bytes there are in bounds."""
+        raise NotImplementedError
+
+    def explain(self, address: int, size: int, *, writes: bool) -> str:
+        """Why an access is out of bounds."""
+        raise NotImplementedError
+
+    def describe(self, address: int) -> tuple[str, int]:
+        """The name of what lies at an address, and the byte offset within it."""
+        return self.name, address
+
+    def _pieces(self, offsets: Word, owners: Word, size: int) -> list[tuple[Word, Word, int, int]]:
+        """(index, shift, first bit of the value, bits) for each part that lies in one dword."""
+        step = 1 if np.count_nonzero(offsets & size - 1) else size
+        pieces = []
+        for start in range(0, size, step):
+            at = offsets + start if start else offsets
+            index = at >> 2 if self.owners == 1 else (at >> 2) * self.owners + owners
+            pieces.append(
+                (index, None if step == 4 else np.uint32(at & 3) << 3, 8 * start, 8 * step)
+            )
+        return pieces
+
+    def read(self, offsets: Word, owners: Word, size: int) -> tuple[Word, Word, Word]:
+        """Up to a dword each: the values, their undefined bits (or None), and their origins."""
+        pieces = self._pieces(offsets, owners, size)
+
+        def gather(source: Word) -> Word:
+            if pieces[0][1] is None:
+                return source.take(pieces[0][0])
+            parts = (
+                (source.take(index) >> shift & (1 << bits) - 1) << first
+                for index, shift, first, bits in pieces
+            )
+            return sum(parts, np.uint32(0))
+
+        if self.known is None:
+            return gather(self.words), None, None
+        undefined = gather(self.known) ^ np.uint32((1 << 8 * size) - 1)
+        if not np.count_nonzero(undefined):
+            return gather(self.words), None, None
+        return gather(self.words), undefined, self.origins.take(pieces[0][0])
+
+    def write(
+        self,
+        offsets: Word,
+        owners: Word,
+        size: int,
+        values: Word,
+        undefined: Word = None,
+        origin: Word = 0,
+    ) -> None:
+        """Up to a dword each. Where accesses collide, the last one wins."""
+        for index, shift, first, bits in self._pieces(offsets, owners, size):
+            _scatter(self.words, index, shift, bits, values >> first if first else values)
+            if self.known is not None:
+                known = _ALL_BITS if undefined is None else ~undefined >> first
+                _scatter(self.known, index, shift, bits, known)
+                if undefined is not None:
+                    self.origins[index] = origin
+
+
+def _scatter(words: Word, index: Word, shift: Word, bits: int, values: Word) -> None:
+    if shift is None:
+        words[index] = values
+    else:
+        # Through a narrower view, so that neighbours within a dword do not undo each other.
+        narrow = words.view(np.uint8 if bits == 8 else np.uint16)
+        narrow[index * (32 // bits) + shift // bits] = narrow.dtype.type(values)
+
+
+class Private(Space):
+    """LDS or scratch: each owner has `limit` bytes, undefined until they are written."""
+
+    def __init__(self, name: str, owners: int, limit: int, never_written: int) -> None:
+        super().__init__(owners)
+        self.name, self.limit, self._never_written = name, limit, never_written
+        self.known, self.origins = np.zeros(0, np.uint32), np.zeros(0, np.int32)
+
+    def locate(self, addresses: Word, size: int, *, writes: bool) -> tuple[Word, Word]:
+        offsets = np.int64(np.uint32(addresses))
+        fits = offsets + size <= self.limit
+        needed = (int(offsets.max(initial=0, where=fits)) + size + 3) // 4 * self.owners
+        if needed > len(self.words):
+            self._grow(max(needed, 2 * len(self.words)))
+        return offsets, fits
+
+    def _grow(self, length: int) -> None:
+        if 4 * length > MAX_BYTES:
+            raise SimulationError(
+                f"this run needs more than {MAX_BYTES >> 30} GiB of {self.name}",
+                hint="launch fewer work-items",
+            )
+        extra = (0, length - len(self.words))
+        self.words, self.known = np.pad(self.words, extra), np.pad(self.known, extra)
+        self.origins = np.pad(self.origins, extra, constant_values=self._never_written)
+
+    def explain(self, address: int, size: int, *, writes: bool) -> str:
+        offset = int(np.int32(np.int64(address)))
+        return f"{size} bytes at offset {offset} of {self.name}, which has {self.limit} bytes"
+
+
+@dataclass(frozen=True)
+class Region:
+    name: str
+    start: int  # Within `Global.words`, in bytes.
+    size: int
+    is_writable: bool
+
+
+class Global(Space):
+    """The arrays of a run, copied side by side."""
+
+    name = "global memory"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.regions = [Region("nothing", 0, 0, False)]
+        self._contents: list[bytes] = []
+        self._end = 0
+
+    @staticmethod
+    def address_of(region: int) -> int:
+        return region << 32 | REGION_START
+
+    def add(self, name: str, data: bytes, *, is_writable: bool = True) -> int:
+        """Give `data` the next region, and return its address. Call `seal` after the last."""
+        if self._end + len(data) > MAX_BYTES or len(self.regions) >= CODE_REGION:
+            raise SimulationError(f"a run may have {MAX_BYTES >> 30} GiB in {CODE_REGION} arrays")
+        self.regions.append(Region(name, self._end, len(data), is_writable))
+        self._contents += [data, bytes(-len(data) % 8)]
+        self._end += len(data) + len(self._contents[-1])
+        return self.address_of(len(self.regions) - 1)
+
+    def seal(self) -> None:
+        self.words = np.frombuffer(
+            bytearray().join([*self._contents, bytes(_WIDEST_LOAD)]), np.uint32
+        )
+        self._contents = []
+        regions = [*self.regions, self.regions[0]]  # Any higher number maps to the last.
+        self._starts = np.array([region.start for region in regions])
+        self._readable = np.array([region.size for region in regions])
+        self._writable = np.array([region.size * region.is_writable for region in regions])
+
+    def copy_of_arrays(self) -> dict[str, bytes]:
+        """The writable regions, by name."""
+        regions = enumerate(self.regions)
+        return {
+            r.name: self.contents(self.address_of(n)).tobytes() for n, r in regions if r.is_writable
+        }
+
+    def contents(self, address: int) -> Word:
+        """The bytes of the region at `address`."""
+        region = self.regions[address >> 32]
+        return self.words.view(np.uint8)[region.start : region.start + region.size]
+
+    def locate(self, addresses: Word, size: int, *, writes: bool) -> tuple[Word, Word]:
+        regions = np.int64(addresses >> np.uint64(32))
+        offsets = np.int64(np.uint32(addresses) - np.uint32(REGION_START))
+        sizes = (self._writable if writes else self._readable).take(regions, mode="clip")
+        return self._starts.take(regions, mode="clip") + offsets, offsets + size <= sizes
+
+    def describe(self, address: int) -> tuple[str, int]:
+        if not 0 < address >> 32 < len(self.regions):
+            return self.name, address
+        return self.regions[address >> 32].name, address - self.address_of(address >> 32)
+
+    def explain(self, address: int, size: int, *, writes: bool) -> str:
+        if not 0 < address >> 32 < len(self.regions):
+            return f"{size} bytes at {address:#x}, which is in no array"
+        region, (name, offset) = self.regions[address >> 32], self.describe(address)
+        if writes and not region.is_writable:
+            return f"{size} bytes at offset {offset} of {name}, which is read-only"
+        return f"{size} bytes at offset {offset} of {name}, which has {region.size} bytes"

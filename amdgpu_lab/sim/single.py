@@ -1,0 +1,104 @@
+"""Runs one wave of a function, from inputs given by register."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from ..errors import SimulationError
+from ..mir import Function, Module
+from .inputs import Arrays, find_register, to_dwords
+from .machine import Machine
+from .memory.spaces import Global
+from .program import prepared
+from .recorder import TraceRecorder
+from .registers import VECTOR
+from .startup import start
+from .trace import Trace
+
+
+def only_function(code: Function | Module) -> Function:
+    """The function itself, or the one function of a module."""
+    if isinstance(code, Function):
+        return code
+    if not isinstance(code, Module):
+        hint = "for the result of a pass, use its .after" if hasattr(code, "after") else ""
+        raise SimulationError(f"expected a function, not {type(code).__name__}", hint=hint)
+    if len(code.names) != 1:
+        hint = f"choose one, as in module[{code.names[0]!r}]" if code.names else ""
+        raise SimulationError(f"this module has {len(code.names)} functions", hint=hint)
+    return code[code.names[0]]
+
+
+def simulate(
+    function: Function | Module,
+    inputs: Mapping[str, Any] | None = None,
+    *,
+    exec: Any = None,
+    as_hardware: bool = False,
+    max_steps: int = 200_000,
+) -> Trace:
+    """Run one wave and return its trace. Buffers among the inputs are updated in place.
+
+    `inputs` maps register names ("$vgpr0", "v[0:3]", "%5") to values: a number, a buffer (its
+    address), a descriptor, or an array or list with one of these per lane. `exec` is a bit mask or
+    one bool per lane; by default every lane is on.
+
+    Before si-fix-sgpr-copies, a scalar register can be meant to differ by lane, and is run that
+    way. With `as_hardware` it holds the first active lane's value, as it would on a GPU.
+    """
+    function = only_function(function)
+    program, memory = prepared(function, as_hardware), Global()
+    program.symbols.install(memory)
+    machine, arrays = Machine(program, memory), Arrays(memory)
+    start(machine, _exec_mask(exec, program.lanes.size))
+    for name, value in (inputs or {}).items():
+        _set_input(machine, arrays, name, value)
+    memory.seal()
+    recorder = machine.recorder = TraceRecorder(machine, 0)
+    try:
+        machine.run(max_steps)
+    except SimulationError as error:
+        error.trace = recorder.finish()
+        raise
+    arrays.update()
+    return recorder.finish()
+
+
+def _exec_mask(given: Any, size: int) -> int:
+    if given is None:
+        return (1 << size) - 1
+    flags = np.asarray(given)
+    if flags.dtype == bool and flags.shape == (size,):
+        return sum(1 << int(lane) for lane in np.flatnonzero(flags))
+    if isinstance(given, int | np.integer) and -(1 << size - 1) <= int(given) < 1 << size:
+        return int(given) & (1 << size) - 1
+    raise SimulationError(f"exec must be a mask of at most {size} bits, or {size} bools")
+
+
+def _set_input(machine: Machine, arrays: Arrays, name: str, value: Any) -> None:
+    program = machine.program
+    operand, operands, size = (
+        find_register(name, program.function),
+        program.entry.operands,
+        program.lanes.size,
+    )
+    keys = operands.keys(operand)
+    if keys[0] < VECTOR and operand.bits >= size and np.shape(value) == (size,):
+        if np.asarray(value).dtype == bool:
+            value = _exec_mask(value, size)
+    try:
+        dwords = to_dwords(value, operand.bits, arrays, program.subtarget)
+    except ValueError as error:
+        raise SimulationError(f"cannot put this input in {name}: {error}") from None
+    for key, dword in zip(keys, dwords, strict=True):
+        if dword.ndim and key < VECTOR:
+            hint = "give it one value, or put the values in a vector register"
+            raise SimulationError(f"{name} is scalar, so it cannot differ by lane", hint=hint)
+        if dword.ndim and len(dword) != size:
+            raise SimulationError(
+                f"{name} is given {len(dword)} values, for a wave of {size} lanes"
+            )
+        machine.set_register(key, dword << 16 if operands.is_high_half(operand) else dword)

@@ -1,0 +1,76 @@
+"""What code means before certain passes have run, where its text alone does not say."""
+
+from __future__ import annotations
+
+from ..mir import Function, Instruction, Reg, VirtReg
+from ..target import register
+
+_MOVES = {"COPY", "PHI", "REG_SEQUENCE", "INSERT_SUBREG", "EXTRACT_SUBREG", "SUBREG_TO_REG"}
+_SCC = register("scc")
+
+
+def _is_vector(operand: Reg) -> bool:
+    """Whether it holds a value per lane. A vreg_1 does not count: it turns into a lane mask."""
+    if operand.physical:
+        return operand.physical.is_vector
+    reg_class = operand.virtual.reg_class if operand.virtual else None
+    return bool(reg_class and reg_class.is_vector and reg_class.bits > 1)
+
+
+def _passes_on_lanes(instruction: Instruction) -> bool:
+    opcode = instruction.opcode
+    is_scalar = (opcode.is_salu or opcode.is_smem) and instruction.name.startswith("S_")
+    return is_scalar or instruction.name in _MOVES
+
+
+def _scc_readers(instruction: Instruction) -> list[Instruction]:
+    readers = []
+    for later in instruction.following():
+        if later.reads(_SCC):
+            readers.append(later)
+        if later.writes(_SCC):
+            break
+    return readers
+
+
+def per_lane_scalars(function: Function) -> set[VirtReg]:
+    """The scalar virtual registers that are computed from vector ones.
+
+    They exist only before si-fix-sgpr-copies, and are meant to hold a value per lane.
+    """
+    if not function.virtual_registers:
+        return set()
+    found: set[VirtReg] = set()
+    work = [i for i in function.instructions() if any(map(_is_vector, i.uses))]
+    seen: set[Instruction] = set()
+    while work:
+        instruction = work.pop()
+        if instruction in seen or not _passes_on_lanes(instruction):
+            continue
+        seen.add(instruction)
+        for result in instruction.defs:
+            virtual = result.virtual
+            if virtual and virtual.reg_class and virtual.reg_class.is_scalar:
+                found.add(virtual)
+                work += virtual.users
+            elif result.register is _SCC:
+                work += _scc_readers(instruction)
+    return found
+
+
+def whole_wave_instructions(function: Function) -> set[Instruction]:
+    """The instructions that feed a STRICT_WWM, which si-wqm will run with every lane on."""
+    work = [i for i in function.instructions() if i.name == "STRICT_WWM"]
+    marks, found = set(work), set[Instruction]()
+    while work:
+        for use in work.pop().uses:
+            for definition in use.virtual.defs if use.virtual else ():
+                feeder = definition.instruction
+                if (
+                    feeder not in found
+                    and feeder not in marks
+                    and feeder.name != "V_SET_INACTIVE_B32"
+                ):
+                    found.add(feeder)
+                    work.append(feeder)
+    return found

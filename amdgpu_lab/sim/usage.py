@@ -1,0 +1,60 @@
+"""Counting what a run does: instructions by kind, and how many lanes did work."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..mir import Instruction
+from .operation import Step
+from .waves import Waves
+
+KINDS = "VALU", "SALU", "vector memory", "scalar memory", "LDS", "branch", "wait", "pseudo"
+PER_LANE = "VALU", "vector memory", "LDS"
+
+
+def kind_of(instruction: Instruction) -> str | None:
+    """One of KINDS, or None for what is only a note to the compiler."""
+    opcode, name = instruction.opcode, instruction.name
+    if opcode.is_meta or name == "BUNDLE":
+        return None
+    tests = {
+        "wait": name.startswith(("S_WAIT", "S_BARRIER", "S_NOP", "S_DELAY", "S_SLEEP")),
+        "branch": opcode.is_branch or opcode.is_call or opcode.is_return,
+        "vector memory": opcode.is_vmem
+        or (opcode.is_spill and opcode.is_valu and opcode.may_load | opcode.may_store),
+        "LDS": opcode.is_ds,
+        "scalar memory": opcode.is_smem,
+        "VALU": opcode.is_valu,
+        "SALU": opcode.is_salu and name.startswith("S_"),
+    }
+    return next((kind for kind, holds in tests.items() if holds), "pseudo")
+
+
+def is_per_lane(instruction: Instruction) -> bool:
+    """Whether it does work in each active lane."""
+    return kind_of(instruction) in PER_LANE
+
+
+def with_lane_counts(steps: list[Step]) -> list[Step]:
+    """The steps, with one count of the active lanes for each stretch in which exec stands still."""
+    counted: list[Step] = []
+    stretch: list[Step] = []
+    for step in steps:
+        stretch.append(step)
+        if step.writes_exec or step is steps[-1]:
+            if weight := sum(is_per_lane(s.instruction) for s in stretch if s.instruction):
+                counted.append(_count_lanes(weight))
+            counted += stretch
+            stretch = []
+    return counted
+
+
+def _count_lanes(weight: int) -> Step:
+    def run(waves: Waves) -> None:
+        mask = waves.exec
+        lanes = (
+            int(np.bitwise_count(mask).sum()) if mask.ndim else int(mask).bit_count() * waves.count
+        )
+        waves.machine.active_lanes += weight * lanes
+
+    return Step(run, None)
