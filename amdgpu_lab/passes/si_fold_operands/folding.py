@@ -74,12 +74,12 @@ class Folding:
 
     def extend_life(self, source: Register, *new_uses: Reg) -> None:
         """Drop the `killed` flags of a register that is now read later than it was."""
-        if not isinstance(source, VirtReg):
-            return
+        operands = list(new_uses)
         # Once is enough for the old uses, and there may be thousands.
-        is_known = source in self._without_kills
-        self._without_kills.add(source)
-        for operand in new_uses if is_known else source.operands:
+        if isinstance(source, VirtReg) and source not in self._without_kills:
+            self._without_kills.add(source)
+            operands = source.operands
+        for operand in operands:
             if operand.is_kill:
                 operand.is_kill = False
                 operand.instruction.note_change()

@@ -72,12 +72,10 @@ def _propose(move: Instruction, use: Reg, folding: Folding) -> Fold | None:
     if not hasattr(use, "instruction"):
         return None
     source = source_of(move)
-    if (
-        value := part_of(source, use.subreg)
-        if isinstance(source, Imm)
-        else not use.subreg and source
-    ):
-        return Fold(move, value, use)
+    if not use.subreg:
+        return Fold(move, source, use)
+    if isinstance(source, Imm) and (part := part_of(source, use.subreg)):
+        return Fold(move, part, use)
     reason = f"{use} is only a part of {use.register}, and LLVM folds {source} whole or not at all."
     folding.log.declined("fold-copy", reason, use.instruction, move)
     return None

@@ -20,12 +20,16 @@ _OPPOSITE = {"V_PK_ADD_U16": "V_PK_SUB_U16", "V_PK_SUB_U16": "V_PK_ADD_U16"}
 def takes_op_sel(fold: Fold, folding: Folding) -> bool:
     """Whether this is a constant for an operand whose halves can be chosen freely."""
     kind, info = fold.user.opcode, fold.user.opcode.operands[fold.use.position]
-    if not isinstance(fold.value, Imm) or not kind.is_packed or not kind.is_vop3p:
+    if not isinstance(fold.value, Imm) or not kind.is_packed or not kind.is_vop3:
+        return False
+    # Outside the packed encoding op_sel is ignored, and both halves get the one constant.
+    if not kind.is_vop3p and (fold.value.value ^ fold.value.value >> 16) & 0xFFFF:
         return False
     has_hazard = kind.is_dot and any(map(folding.subtarget.has, ("gfx940-insts", "gfx11-insts")))
     if kind.is_mai or kind.is_wmma or kind.is_swmmac or has_hazard:
         return False
-    return info.is_source and info.value_type in ("v2i16", "v2f16", "v2bf16")
+    has_selectors = f"{info.name}_modifiers" in kind.positions
+    return has_selectors and info.value_type in ("v2i16", "v2f16", "v2bf16")
 
 
 def loses_high_half(fold: Fold, folding: Folding) -> bool:

@@ -66,13 +66,15 @@ def shrink_carry_add(fold: Fold, folding: Folding) -> bool:
     rule, add = "shrink", fold.user
     src0, src1, carry = add["src0"], add["src1"], add.reg(1)
     other = src1 if src0 is fold.use else src0
-    if fold.is_register or not isinstance(other, Reg) or is_same(src0, src1) or add.imm("clamp"):
+    if fold.is_register or not isinstance(other, Reg) or is_same(src0, src1):
         return False
     if register_kind(other) != "vgpr":
         if commute(add):
             reason = f"{fold.fact}. LLVM swaps the sources to find room for it, and leaves them so."
             folding.log.applied("commute", reason, add, fold.move)
         return False
+    if add.imm("clamp"):
+        return False  # The short form cannot saturate.
     need = need_for(VCC, add, VCC_REACH)
     if need and folding.blocks(rule, "vcc-free", fold, f"the short form writes vcc, and {need}"):
         return True

@@ -140,6 +140,15 @@ def test_a_clamp_of_the_magnitude_is_not_a_clamp_of_the_value():
     assert not result.changed
 
 
+def test_a_saturating_add_stays_in_its_long_form():
+    result = fold("""
+    bb.0:
+      %0:sreg_32 = S_MOV_B32 4000
+      $vgpr0, %1:sreg_64 = V_ADD_CO_U32_e64 %0, $vgpr0, 1, implicit $exec
+    """)
+    assert not result.changed
+
+
 def test_a_16_bit_copy_keeps_reading_the_second_sgpr():
     body = """
     bb.0:
