@@ -53,7 +53,7 @@ def _span(low: int, width: int) -> tuple[int, ...]:
     return tuple(range(low, low + width))
 
 
-def _counters(subtarget: Subtarget) -> Layout:
+def counter_layout(subtarget: Subtarget) -> Layout:
     generation = subtarget.generation
     if generation >= 11:
         return {"vmcnt": _span(10, 6), "expcnt": _span(0, 3), "lgkmcnt": _span(4, 6)}
@@ -210,8 +210,8 @@ class Control(NamedTuple):
 
 CONTROLS = {
     "waitcnt": Control(
-        lambda text, _, subtarget: _read_waits(text, _counters(subtarget)),
-        lambda value, _, subtarget: _write_waits(value, _counters(subtarget)),
+        lambda text, _, subtarget: _read_waits(text, counter_layout(subtarget)),
+        lambda value, _, subtarget: _write_waits(value, counter_layout(subtarget)),
     ),
     "depctr": Control(
         lambda text, _, subtarget: _read_waits(text, _dependencies(subtarget)), _write_dependencies

@@ -100,7 +100,8 @@ class InstructionParser:
         for cpu in "gfx900", "gfx942", *_ANCESTORS, "gfx1250", "gfx803", "gfx700":
             if forms_for(mnemonic, target.subtarget(cpu)):
                 return f'{cpu} has it: pass mcpu="{cpu}" if the code is for that processor'
-        return did_you_mean(mnemonic, syntax(self.subtarget).mnemonics)
+        known = (re.sub(r"_e(32|64)$", "", each) for each in syntax(self.subtarget).mnemonics)
+        return did_you_mean(mnemonic, [each for each in known if each[0] == mnemonic[0]])
 
     def _add_what_is_implied(self, instruction: Instruction) -> None:
         for operand in instruction.registers:

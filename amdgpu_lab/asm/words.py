@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-_PIECE = re.compile(r'"[^"]*"|::|[()\[\],]|\s+|[^\s()\[\],"]+|"')
+_PIECE = re.compile(r'"[^"]*"|::|[()\[\],]|\s+|(?:(?!::)[^\s()\[\],"])+|"')
 # Between two words, these signs join them into one expression: `4 * 2`.
 _JOINERS = {"+", "-", "*", "/", "<<", ">>", "&", "^"}
 

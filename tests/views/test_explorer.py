@@ -1,0 +1,56 @@
+import pytest
+
+import amdgpu_lab as lab
+from amdgpu_lab.errors import UnknownName
+from tools.browser import open_page
+
+
+@pytest.fixture(scope="module")
+def results():
+    function, found = lab.example("waterfall", "isel"), []
+    for name in (
+        "si-fix-sgpr-copies",
+        "si-fix-sgpr-copies",
+        "si-fold-operands",
+        "dead-mi-elimination",
+    ):
+        found.append(lab.run_pass(function, name))
+        function = found[-1].after
+    return found
+
+
+def test_our_passes_fill_a_pipeline(results):
+    pipeline = lab.explore(results).pipeline
+    assert "si-fix-sgpr-copies.1" not in [snapshot.name for snapshot in pipeline]
+    assert pipeline["si-fix-sgpr-copies.1"] is results[0].after
+    with pytest.raises(UnknownName, match="did you mean si-fold-operands"):
+        pipeline["si-fold-operand"]
+
+
+def test_a_diff_is_sent_when_its_pass_is_chosen(results):
+    explorer = lab.explore(results, at="input")
+    assert "V_READFIRSTLANE_B32" not in explorer.changes["0"]
+    explorer.position = 1
+    assert list(explorer.changes) == ["1"]
+    assert "V_READFIRSTLANE_B32" in explorer.changes["1"]
+    assert explorer.measures[1]["instructions"] == len(list(results[0].after.instructions()))
+
+
+def test_markup_in_a_name_stays_text(results):
+    pipeline = lab.explore(results).pipeline
+    pipeline.add("<img src=x>", results[0].before, "<img src=y>")
+    explorer = lab.explore(pipeline, at="<img src=x>")
+    assert "<img" not in explorer.still_html() + "".join(explorer.changes.values())
+
+
+@pytest.mark.needs("chromium")
+def test_the_exported_page_works_by_keyboard_and_mouse(results):
+    with open_page() as page:
+        page.set_content(lab.explore(results).to_html())
+        chart, change = page.get_by_role("slider"), page.locator(".explorer-change")
+        assert "After si-fix-sgpr-copies" in change.inner_text()
+        chart.press("ArrowLeft")
+        assert chart.get_attribute("aria-valuetext") == "input"
+        assert "After" not in change.inner_text()
+        page.locator(".explorer-column").nth(1).click()
+        assert page.get_by_role("combobox").input_value().endswith("si-fix-sgpr-copies")
