@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 # Each name is imported on first use, so that `import amdgpu_lab` stays quick.
 _PUBLIC = {
     "LabError": "errors",
+    "allocate": "passes.greedy.record",
     "compile": "llvm",
     "compare_with_llc": "check.against_llc",
     "decisions": "views.decisions",
@@ -43,6 +44,7 @@ if TYPE_CHECKING:
     from .loading import load as load
     from .loading import parse as parse
     from .passes import run_pass as run_pass
+    from .passes.greedy.record import allocate as allocate
     from .sim import buffer as buffer
     from .sim import descriptors as descriptors
     from .sim import launch as launch

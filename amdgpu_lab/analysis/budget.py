@@ -7,12 +7,16 @@ lower the cap further. Registers above the cap, and those with a fixed job, are 
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
+from numbers import Integral
 
-from ..errors import ParseError
-from ..mir import Function
+from ..errors import ParseError, TargetError
+from ..mir import Function, Module
+from ..mir.ir import IRModule
+from ..mir.names import quote
 from ..target import PhysReg, RegClass, numbered, register
 from ..target._tables import table
 from ..target.occupancy import MAX_WORK_GROUP_SIZE, Resources, round_up
@@ -126,6 +130,31 @@ def _share_vector_file(function: Function, total: int) -> tuple[int, int]:
         least = min(round_up(least, 4), _ARCHITECTED_AGPRS, total)
     vgprs = min(total - least, 256)
     return vgprs, min(total - vgprs, max(least, most))
+
+
+def with_budget(
+    function: Function,
+    *,
+    vgprs: int | None = None,
+    sgprs: int | None = None,
+    waves: int | None = None,
+) -> Function:
+    """A copy of the function whose IR asks for this budget, or itself if none is given."""
+    asked = {"amdgpu-num-vgpr": vgprs, "amdgpu-num-sgpr": sgprs, "amdgpu-waves-per-eu": waves}
+    attributes = {name: number for name, number in asked.items() if number is not None}
+    if not attributes:
+        return function
+    for name, number in attributes.items():
+        if not isinstance(number, Integral) or number < 1:
+            raise TargetError(f"{name} must be a whole number from 1 up, not {number!r}")
+    twin, name = function.copy(), quote(function.name)
+    text = function.module.ir.text or f"define void @{name}() {{\n  unreachable\n}}\n"
+    text = re.sub(f' "({"|".join(attributes)})"="[^"]*"', "", text)
+    added = "".join(f' "{key}"="{number}"' for key, number in attributes.items())
+    header = rf"^\s*define\b.*@{re.escape(name)}\(.*\)( \w*unnamed_addr)?"
+    text = re.sub(header, lambda match: match[0] + added, text, flags=re.M)
+    twin.module = Module(function.module.source, IRModule(text), [twin])
+    return twin
 
 
 def needs_base_pointer(function: Function) -> bool:

@@ -56,7 +56,7 @@ def split_components(
         _deal(part, owners, list(shares))
         for home, share in zip(homes, shares, strict=True):
             if not share.is_empty:
-                home.subranges.insert(len(home.subranges) if home is interval else 0, share)
+                home.subranges.append(share)
     _deal(whole, groups, list(homes))
     return homes[1:]
 

@@ -120,6 +120,8 @@ class LiveIntervals:
             uses = [(slot, lanes_of(operand)) for slot, operand in reads if not operand.is_def]
             for part in interval.subranges:
                 needed = [slot for slot, lanes in uses if lanes & part.lanes]
+                if not part.is_empty:  # It is being shrunk, and must not grow anywhere.
+                    needed = [slot for slot in needed if part.value_before(slot)]
                 undefined = [slot for slot, lanes in fresh if part.lanes & ~lanes]
                 extend_to_uses(self.slots, part, needed, undefined, merges.get(part))
             interval.subranges = [part for part in interval.subranges if not part.is_empty]

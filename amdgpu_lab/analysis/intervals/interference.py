@@ -223,10 +223,12 @@ class Probe:
         return False
 
     def rivals(self, register: PhysReg, limit: int) -> Iterator[dict[LiveInterval, None]]:
-        """For each row of `register`, up to `limit` assigned intervals that are in the way."""
-        first = register.start // self.matrix.units_per_row
-        for offset, live in self.pieces:
-            yield self.matrix.timelines[first + offset].rivals(live, limit)
+        """For each row of `register`, up to `limit` assigned intervals that are in the way.
+
+        As in LLVM this takes no account of subranges, so it may name some that could stay.
+        """
+        for row in self.matrix.rows(register):
+            yield self.matrix.timelines[row].rivals(self.interval, limit)
 
     def _clashes(self, live: LiveRange, fixed: LiveRange, register: PhysReg) -> bool:
         """Two ranges may overlap from a copy between them on: both then hold the same value."""

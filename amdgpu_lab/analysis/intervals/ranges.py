@@ -62,6 +62,10 @@ class LiveRange:
         held = set(holds)
         self.values = [value for value in self.values if value in held]
 
+    def sort_values(self) -> None:
+        """List the values in the order that they are first live."""
+        self.values = list(dict.fromkeys(self.holds))
+
     def snapshot(self) -> LiveRange:
         twin = LiveRange(self.values)
         twin.starts, twin.ends, twin.holds = self.starts, self.ends, self.holds

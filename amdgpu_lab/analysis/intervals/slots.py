@@ -54,6 +54,7 @@ class Entry:
     id: int  # The instruction's id, or for the top of the block at position p, -1 - p.
     instruction: Instruction | None = None
     age: int = 0
+    former_ids: tuple[int, ...] = ()  # Of the instructions that this one has replaced.
     previous: Entry | None = None
     next: Entry | None = None
 
@@ -173,6 +174,7 @@ class SlotIndexes:
 
     def replace(self, old: Instruction, new: Instruction) -> None:
         entry = self._by_id[new.id] = self._by_id.pop(old.id)
+        entry.former_ids += (old.id,)
         entry.id, entry.instruction = new.id, new
 
     def erase(self, instruction: Instruction) -> None:

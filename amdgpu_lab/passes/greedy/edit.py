@@ -79,6 +79,7 @@ class Edit:
 
     def _separate(self, interval: LiveInterval) -> list[LiveInterval]:
         allocator, register = self.allocator, interval.register
+        interval.sort_values()
         pieces = self.intervals.separate(interval)
         for piece in pieces:
             self.created.append(piece.register)

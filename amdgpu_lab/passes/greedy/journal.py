@@ -10,6 +10,7 @@ Every decision has these details, beside those of its rule:
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 # An instruction's id (or, for the top of the block at position p, -1 - p) and one of its 4 slots.
 Point = tuple[int, int]
 Spans = tuple[tuple[Point, Point], ...]
+_LONG_TUPLE = re.compile(r"(\$[sva]gpr\d+)(?:_[sva]gpr\d+){2,}_([sva]gpr\d+)")
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,7 @@ class Journal:
     def note(self, rule: str, reason: str, *instructions: Instruction, **details: object) -> None:
         ranges = tuple(map(self._state, self._touched))
         self._touched = {}
-        name = self._allocator.round.name
+        name, reason = self._allocator.round.name, _LONG_TUPLE.sub(r"\1_…_\2", reason)
         self._log.applied(rule, reason, *instructions, round=name, ranges=ranges, **details)
 
     def _state(self, interval: LiveInterval) -> RangeState:

@@ -159,7 +159,7 @@ class Editor:
             operand.register = self._piece_at(slot).register
 
     def _work_out_range(self, piece: LiveInterval) -> None:
-        masks = [part.lanes for part in reversed(self.parent.subranges)]
+        masks = [part.lanes for part in self.parent.subranges]
         for lanes in self.copier.lanes_written.get(piece, ()):
             masks = refine(masks or [piece.reg_class.lane_mask], lanes)
         if not masks:
@@ -184,6 +184,7 @@ class Editor:
         allocator = self.turn.allocator
         self.made = [(self.intervals[each], n) for n, each in enumerate(self.edit.created)]
         for interval, number in list(self.made):
+            interval.sort_values()
             for component in self.intervals.separate(interval):
                 allocator.originals[component.register] = allocator.original(interval.register)
                 self.edit.created.append(component.register)
