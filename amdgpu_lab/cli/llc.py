@@ -7,14 +7,21 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from ..analysis.implied_info import spell_out_info
-from ..errors import PassError
+from ..errors import PassError, VerifyError
 from ..loading import make_source, read_text
-from ..mir import Module
+from ..mir import Function, Module
 from ..mir.choose_target import TargetOptions
 from ..mir.reader import read_mir
 from ..mir.writer import format_module
-from ..passes.pipeline import Step, callees_first, check_available, choose_steps, run_steps
+from ..passes.pipeline.order import Step, choose_steps
+from ..passes.pipeline.run import (
+    Runner,
+    Shared,
+    check_available,
+    in_ir_order,
+    plain_runner,
+    run_steps,
+)
 
 _EDGES = ("start_before", "start_after", "stop_before", "stop_after")
 
@@ -64,19 +71,49 @@ def _read(options: argparse.Namespace) -> Module:
     module = read_mir(source, target if target.triple else target.completed_from(source.text))
     for function in module:
         function.renumber()
+        function.info.setdefault("isEntryFunction", False)  # Whatever its convention, as in llc.
     return module
+
+
+def _verifying(runner: Runner) -> Runner:
+    from ..analysis.verify import verify
+
+    def run(function: Function, step: Step, shared: Shared) -> None:
+        runner(function, step, shared)
+        try:
+            verify(function)
+        except VerifyError as error:
+            raise VerifyError(f"after {step}: {error.cause}", error.location, error.hint) from None
+
+    return run
+
+
+def _assembly(module: Module, steps: list[Step], runner: Runner) -> str:
+    from ..passes.pipeline.emit import Compiled, check_printable, emit_module
+
+    for function in module:
+        check_printable(function)
+    notes = run_steps(in_ir_order(module), steps, runner)
+    compiled = [Compiled(each, shared.get("spill_counts", {})) for each, shared in notes.items()]
+    return "".join(f"{line.text}\n" for line in emit_module(module, compiled))
 
 
 def main(arguments: list[str]) -> int:
     options = _parser().parse_args(arguments)
     steps = _steps(options)
     check_available(steps)
-    module = _read(options)
-    functions = module.functions if options.run_pass else callees_first(module)
-    run_steps(functions, steps, optimize=options.optimize)
-    for function in functions:
-        spell_out_info(function)
-    text = format_module(module, functions, simplify=options.simplify_mir)
+    module, runner = _read(options), plain_runner(optimize=options.optimize)
+    if options.verify_machineinstrs:
+        from ..analysis.verify import verify
+
+        verify(module)
+        runner = _verifying(runner)
+    if options.run_pass or options.stop_before or options.stop_after:
+        functions = in_ir_order(module)
+        run_steps(functions, steps, runner)
+        text = format_module(module, functions, simplify=options.simplify_mir)
+    else:
+        text = _assembly(module, steps, runner)
     if options.o == "-":
         sys.stdout.write(text)
     else:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...mir import Instruction, Symbol
+from ...mir import Instruction, RegMask, Symbol
 
 
 def callee_name(instruction: Instruction) -> str | None:
@@ -10,3 +10,11 @@ def callee_name(instruction: Instruction) -> str | None:
     if not instruction.opcode.is_call:
         return None
     return next((op.name for op in instruction.operands if isinstance(op, Symbol)), None)
+
+
+def has_narrowed_mask(instruction: Instruction) -> bool:
+    """Whether it is a call that lists the registers it keeps, rather than name a convention."""
+    return instruction.opcode.is_call and any(
+        isinstance(operand, RegMask) and operand.name.startswith("CustomRegMask")
+        for operand in instruction.operands
+    )

@@ -63,9 +63,10 @@ def callers_save_everything(function: Function) -> bool:
     if not is_local or "norecurse" not in signature.attributes:
         return False
     mention = rf"^(.*?)@{re.escape(quote(function.name))}(?![-\w.$])(\(?)"
-    return all(
-        bracket and not re.search(r"tail call\b", before)
-        for before, bracket in re.findall(mention, function.module.ir.text, re.M)
+    mentions = re.findall(mention, function.module.ir.text, re.M)
+    # Functions are compiled in the order of the IR, so the definition must come first.
+    return mentions[0][0].lstrip().startswith("define") and all(
+        bracket and not re.search(r"tail call\b", before) for before, bracket in mentions
     )
 
 

@@ -21,7 +21,8 @@ from ...mir import (
     class_of,
     stack_access,
 )
-from ...target import RegClass
+from ...target import PhysReg, RegClass
+from ..decisions import Log
 from .frames import special_register
 
 WHOLE_WAVE = "WWM_REG"  # The flag of a virtual VGPR whose inactive lanes matter too.
@@ -29,7 +30,8 @@ LANE_MOVES = "SI_SPILL_S32_TO_VGPR", "SI_RESTORE_S32_FROM_VGPR"
 
 
 def new_spill_slot(function: Function, reg_class: RegClass) -> StackSlot:
-    return function.frame.new_slot(_spill_bits(reg_class) // 8, 4, type="spill-slot")
+    size = _spill_bits(reg_class) // 8
+    return function.frame.new_slot(size, min(size, 4), type="spill-slot")
 
 
 def build_spill(
@@ -87,6 +89,12 @@ def _pseudo(
         instruction = build(f"SI_SPILL_{kind}{bits}_{action}", value, slot, stack_pointer, 0)
     instruction.memory = (stack_access(slot, stores=action == "SAVE"),)
     return instruction
+
+
+def count_spill(log: Log, file: str, register: PhysReg) -> None:
+    """Add to the counts of stored registers that a kernel's metadata reports."""
+    counts = log.shared.setdefault("spill_counts", {})
+    counts[file] = counts.get(file, 0) + len(register.dwords)
 
 
 def is_whole_wave(function: Function, register: Register) -> bool:

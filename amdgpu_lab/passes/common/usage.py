@@ -10,6 +10,8 @@ from ...analysis.budget import reserved_units
 from ...analysis.live_units import units_clobbered, units_written
 from ...mir import ALL_LANES, Block, Function, Reg
 from ...target import PhysReg, RegClass
+from ...target.registers import preserved_units
+from .calls import has_narrowed_mask
 
 
 def named_units(function: Function) -> int:
@@ -26,9 +28,18 @@ def clobbered_units(function: Function) -> int:
     """The units that the function's calls may overwrite."""
     units = 0
     for instruction in function.instructions():
-        if instruction.opcode.is_call:
-            units |= units_clobbered(instruction)
+        units |= units_clobbered(instruction)
     return units
+
+
+def assumed_clobbers(function: Function) -> int:
+    """llc notes what calls may overwrite on reading MIR, before it learns that they do less."""
+    has_learnt = any(map(has_narrowed_mask, function.instructions()))
+    return clobbered_units(function) | (~preserved_units("csr_amdgpu") if has_learnt else 0)
+
+
+def touched_units(function: Function) -> int:
+    return named_units(function) | assumed_clobbers(function)
 
 
 def modified_units(function: Function) -> int:
@@ -42,7 +53,7 @@ def first_unused(
     function: Function, registers: Iterable[PhysReg], avoid: int = 0
 ) -> PhysReg | None:
     """The first of `registers` that is not reserved and that the function never touches."""
-    taken = avoid | reserved_units(function) | named_units(function) | clobbered_units(function)
+    taken = avoid | reserved_units(function) | touched_units(function)
     return next((register for register in registers if not register.units & taken), None)
 
 

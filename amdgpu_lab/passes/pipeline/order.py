@@ -47,6 +47,10 @@ _OPTIMISED = """
     branch-relaxation RegUsageInfoCollector remove-loads-into-fake-uses livedebugvalues
     machine-sanmd amdgpu-preload-kern-arg-prolog stack-frame-layout
 """
+# llc attaches these to the pass before them, so "after" that pass means after these too.
+_ATTACHED = {"si-lower-control-flow", "si-wqm"}
+# At -O0 these ask for live intervals, and computing those changes the code's flags.
+_NEED_INTERVALS = {"si-wqm", "si-pre-allocate-wwm-regs"}
 
 
 @dataclass(frozen=True)
@@ -81,9 +85,9 @@ def choose_steps(
     steps = all_steps(optimize)
     first, last = 0, len(steps)
     if start := start_before or start_after:
-        first = _position(start, optimize) + bool(start_after)
+        first = _boundary(start, optimize, after=bool(start_after))
     if stop := stop_before or stop_after:
-        last = _position(stop, optimize) + bool(stop_after)
+        last = _boundary(stop, optimize, after=bool(stop_after))
     if first == 0:
         hint = (
             f"let llc do that (llc -stop-after={SELECTION}), then continue here with "
@@ -92,7 +96,17 @@ def choose_steps(
         raise PassError("amdgpu_lab does not select instructions", hint=hint)
     if last < first:
         raise PassError(f"the pipeline cannot stop at {stop}, which comes before {start}")
-    return list(steps[first:last])
+    chosen: list[Step] = []
+    for step in steps[first:last]:
+        if not optimize and step.name in _NEED_INTERVALS:
+            chosen.append(Step("liveintervals", int(step.name != "si-wqm")))
+        chosen.append(step)
+    return chosen
+
+
+def _boundary(place: str, optimize: bool, *, after: bool) -> int:
+    position, steps = _position(place, optimize) + after, all_steps(optimize)
+    return position + (after and position < len(steps) and steps[position].name in _ATTACHED)
 
 
 def _position(place: str, optimize: bool) -> int:

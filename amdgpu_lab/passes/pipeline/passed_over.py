@@ -12,9 +12,9 @@ from dataclasses import dataclass
 
 from ...errors import PassError
 from ...mir import Function, Instruction
+from ..common.sizes import BRANCH_REACH
 
-_BRANCH_REACH = 1 << 17  # Bytes: a signed 16-bit count of dwords.
-_LONGEST_INSTRUCTION = 12
+_MODE_REGISTER, _ROUNDING_BITS = 1, 4
 
 
 def _never(_: object) -> bool:
@@ -54,10 +54,9 @@ def _changes_wave_mode(instruction: Instruction) -> bool:
 
 
 def _may_need_long_branches(function: Function) -> bool:
-    code = list(function.instructions())
-    if len(function.blocks) < 2 or len(code) * _LONGEST_INSTRUCTION < _BRANCH_REACH:
-        return False
-    return sum(instruction.opcode.size or 8 for instruction in code) >= _BRANCH_REACH
+    """llc guesses, before allocation, at eight bytes an instruction."""
+    count = sum(1 for _ in function.instructions())
+    return len(function.blocks) > 1 and 8 * count >= BRANCH_REACH
 
 
 def _has_scattered_address(instruction: Instruction) -> bool:
@@ -72,8 +71,14 @@ def _is_matrix_copied_to_agprs(instruction: Instruction) -> bool:
     )
 
 
+def _changes_rounding(instruction: Instruction) -> bool:
+    if instruction.name.startswith("S_SETREG"):
+        field = instruction.imm("simm16")
+        return field & 63 == _MODE_REGISTER and field >> 6 & 31 < _ROUNDING_BITS
+    return bool(re.match(r"FPTRUNC_ROUND|V_INTERP_P.*_F16|S_ROUND_MODE", instruction.name))
+
+
 _DEBUG_INFO = Construct("debug information", _named("DBG_"))
-_LONG_BRANCHES = Construct("more than 128 KiB of code", in_function=_may_need_long_branches)
 
 PASSED_OVER = {
     "si-wqm": Construct("whole-quad or whole-wave code", _changes_wave_mode),
@@ -82,8 +87,9 @@ PASSED_OVER = {
         _named("ENTER_STRICT_W"),
         _has_attribute("amdgpu-prealloc-sgpr-spill-vgprs"),
     ),
-    "amdgpu-pre-ra-long-branch-reg": _LONG_BRANCHES,
-    "branch-relaxation": _LONG_BRANCHES,
+    "amdgpu-pre-ra-long-branch-reg": Construct(
+        "about 128 KiB of code or more", in_function=_may_need_long_branches
+    ),
     "amdgpu-nsa-reassign": Construct("a scattered image address", _has_scattered_address),
     "amdgpu-rewrite-agpr-copy-mfma": Construct(
         "a matrix instruction that could move to AGPRs", _is_matrix_copied_to_agprs
@@ -92,6 +98,7 @@ PASSED_OVER = {
         "a reload on gfx12",
         lambda each: each.opcode.is_spill and each.function.subtarget.generation >= 12,
     ),
+    "si-mode-register": Construct("a rounding mode other than the default", _changes_rounding),
     "removeredundantdebugvalues": _DEBUG_INFO,
     "livedebugvalues": _DEBUG_INFO,
     "fixup-statepoint-caller-saved": Construct("a garbage collection point", _named("STATEPOINT")),

@@ -1,17 +1,19 @@
-"""Runs steps of the pipeline on every function of a module."""
+"""Runs steps of the pipeline on the functions of a module."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from ...errors import UnknownName
 from ...mir import Function, Module
-from ..common.calls import callee_name
 from ..registry import find_pass, pass_names
 from ..runner import apply
 from .order import Step
 from .passed_over import PASSED_OVER
+
+Shared = dict[str, Any]  # What one function's passes leave for its later ones.
+Runner = Callable[[Function, Step, Shared], None]
 
 
 def check_available(steps: Sequence[Step]) -> None:
@@ -27,42 +29,35 @@ def check_available(steps: Sequence[Step]) -> None:
         raise UnknownName(cause, hint=hint)
 
 
-def callees_first(module: Module) -> list[Function]:
-    """The order in which llc compiles, so that a caller knows what its callees overwrite."""
-    order: dict[Function, None] = {}
-    seen: set[Function] = set()
+def in_ir_order(module: Module) -> list[Function]:
+    """The order in which llc compiles a MIR file, which need not be the order of its documents."""
+    rank = {name: position for position, name in enumerate(module.ir.functions)}
+    return sorted(module, key=lambda function: rank.get(function.name, len(rank)))
 
-    def visit(function: Function) -> None:
-        if function not in seen:
-            seen.add(function)
-            for name in filter(None, map(callee_name, function.instructions())):
-                if name in module:
-                    visit(module[name])
-            order[function] = None
 
-    for function in sorted(module, key=lambda each: "internal" in each.signature.linkage):
-        visit(function)
-    return list(order)
+def plain_runner(*, optimize: bool) -> Runner:
+    """Runs a step and keeps no record."""
+
+    def run(function: Function, step: Step, shared: Shared) -> None:
+        settings = {"optimize": optimize, "instance": step.instance, "shared": shared}
+        apply(find_pass(step.name), function, **settings)
+
+    return run
 
 
 def run_steps(
-    functions: Sequence[Function],
-    steps: Sequence[Step],
-    *,
-    optimize: bool,
-    after_each: Callable[[Function, Step], None] | None = None,
-) -> None:
+    functions: Iterable[Function], steps: Sequence[Step], runner: Runner
+) -> dict[Function, Shared]:
     """Change the functions in place, each through all of the steps before the next begins."""
     compiled: dict[str, Function] = {}
+    notes: dict[Function, Shared] = {}
     for function in functions:
-        shared: dict[str, Any] = {"compiled": compiled}
+        notes[function] = {"compiled": compiled}
         for step in steps:
-            if step.name not in pass_names():
+            if step.name in pass_names():
+                runner(function, step, notes[function])
+            else:
                 PASSED_OVER[step.name].refuse_in(function, step.name)
-                continue
-            settings = {"optimize": optimize, "instance": step.instance, "shared": shared}
-            apply(find_pass(step.name), function, **settings)
-            if after_each:
-                after_each(function, step)
         if any(step.name == "RegUsageInfoCollector" for step in steps):
             compiled[function.name] = function
+    return notes

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from ...mir import Dominators, Function, Instruction, Reg, StackSlot, VirtReg, build
 from ...target import PhysReg
 from ..common.flags import implicit_def, implicit_use
-from ..common.spills import WHOLE_WAVE, is_scalar_spill, spilled_slot
+from ..common.spills import WHOLE_WAVE, count_spill, is_scalar_spill, spilled_slot
 from ..common.whole_wave import Lane, take_fixed_lane
 from ..decisions import Log
 
@@ -67,6 +67,7 @@ class LaneSpiller:
         if pseudo.opcode.may_store:
             moves = write_lanes(register, lanes, kill=pseudo.reg(0).is_kill)
             moves[0].id, verb = pseudo.id, "goes to"
+            count_spill(self.log, "sgpr", register)
         else:
             moves = read_lanes(register, lanes)
             moves[-1].id, verb = pseudo.id, "comes back from"
