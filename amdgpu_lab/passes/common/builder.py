@@ -96,9 +96,3 @@ def reread(operand: Operand) -> Operand:
 def killed(register: Register) -> Reg:
     """The last use of a register."""
     return Reg(register, is_kill=True)
-
-
-def number_in_order(*blocks: Block) -> None:
-    """Share out the numbers of some new blocks so that they rise in the order given."""
-    for block, number in zip(blocks, sorted(block.number for block in blocks), strict=True):
-        block.number = number

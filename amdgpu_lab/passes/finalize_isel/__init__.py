@@ -29,17 +29,20 @@ CONDITIONS = {
     ),
 }
 
+_MAY_LOOP = indexing.RULES | reductions.RULES
 _RULES: dict[str, Callable[[Instruction, Log], None]] = {
     **arithmetic.RULES,
     **control.RULES,
-    **indexing.RULES,
-    **reductions.RULES,
+    **_MAY_LOOP,
     **state.RULES,
 }
 
 
 def run(function: Function, log: Log) -> None:
-    for instruction in list(function.instructions()):
+    instructions = list(function.instructions())
+    # Loops come last and from the bottom up, so that no instruction changes block twice.
+    loops = [each for each in reversed(instructions) if each.name in _MAY_LOOP]
+    for instruction in [each for each in instructions if each.name not in _MAY_LOOP] + loops:
         opcode = instruction.opcode
         if rule := _RULES.get(opcode.name):
             rule(instruction, log)

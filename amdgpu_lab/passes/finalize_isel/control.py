@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from ... import target
-from ...analysis.budget import reserved_units
-from ...analysis.live_units import LiveUnits
-from ...mir import ALL_LANES, Block, Instruction
+from ...mir import Block, Instruction
 from ..common.builder import Builder
 from ..common.flags import implicit_def, implicit_use
 from ..common.frames import special_register
+from ..common.splitting import split_below
 from ..decisions import Log
 
 _TRAP_ABORT = 2
@@ -52,12 +51,7 @@ def expand_undefined_branch(pseudo: Instruction, log: Log) -> None:
 
 def end_block_at_kill(kill: Instruction, log: Log) -> None:
     if kill.next:
-        live, reserved = LiveUnits.after(kill), reserved_units(log.function)
-        rest = kill.block.split(kill.next)
-        passed_on = [register for block in rest.successors for register in block.live_ins]
-        read = [use.physical for each in reversed(rest) for use in each.uses if use.physical]
-        needed = (r for r in passed_on + read if r in live and not r.units & reserved)
-        rest.live_ins = dict.fromkeys(needed, ALL_LANES)
+        split_below(kill)
     kill.opcode = target.opcode(kill.name.replace("PSEUDO", "TERMINATOR"))
     log.applied("kill", "Killing lanes changes exec, so it must end its block.", kill)
 
@@ -69,7 +63,7 @@ def expand_trap(pseudo: Instruction, log: Log) -> None:
     trap = block
     if pseudo.next or block.successors:
         if pseudo.next:
-            block.split(pseudo.next)
+            split_below(pseudo, list_live_ins=False)
         trap = function.new_block(after=function.blocks[-2] if halt else None)
         Builder.before(pseudo).emit("S_CBRANCH_EXECNZ", trap)
         block.add_successor(trap)

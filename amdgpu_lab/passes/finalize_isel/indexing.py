@@ -10,8 +10,9 @@ from __future__ import annotations
 from ... import target
 from ...mir import Instruction, Operand, Reg, Register, VirtReg
 from ...target import Subtarget
-from ..common.builder import Builder, dword, killed, number_in_order, reread
+from ..common.builder import Builder, dword, killed, reread
 from ..common.legality import register_kind
+from ..common.splitting import branch_back, number_in_order
 from ..decisions import Log
 
 _M0 = target.register("m0")
@@ -79,9 +80,7 @@ def _loop_over_indices(pseudo: Instruction) -> None:
     head = pseudo.block
     rest, exit_, loop = head.split(pseudo), head.split(None), head.split(None)
     number_in_order(loop, rest, exit_)
-    loop.remove_successor(exit_)
-    loop.add_successor(loop)
-    loop.add_successor(exit_)
+    branch_back(loop, loop)
 
     # Each trip writes only its own lanes of the result. The PHI keeps the other lanes alive.
     body, waiting = Builder(loop, None, pseudo), before.register(masks)

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from ... import target
 from ...mir import Instruction, Operand, Reg, Register, VirtReg
-from ..common.builder import Builder, number_in_order, reread
+from ..common.builder import Builder, reread
 from ..common.flags import with_dead_scc
 from ..common.legality import register_kind
+from ..common.splitting import branch_back, number_in_order
 from ..decisions import Log
 from .arithmetic import emit_scalar_sum_64
 
@@ -85,9 +86,7 @@ def _loop_over_lanes(pseudo: Instruction, operation: str) -> None:
     masks, bits = subtarget.lane_mask_class, result.bits
     rest, loop = head.split(pseudo), head.split(None)
     number_in_order(loop, rest)
-    loop.remove_successor(rest)
-    loop.add_successor(loop)
-    loop.add_successor(rest)
+    branch_back(loop, loop)
 
     before, body = Builder(head, None, pseudo), Builder(loop, None, pseudo)
     active = before.value(masks, subtarget.mask_opcode("S_MOV"), subtarget.exec)
@@ -128,7 +127,15 @@ def _combine_32(
         body.emit(f"S_{operation.removeprefix('U')}_{kind}32", result, so_far, value)
 
 
-def _combine_64(top: Builder, body: Builder, operation: str, result: Register, so_far: VirtReg, value: VirtReg, lanes: VirtReg) -> None:
+def _combine_64(
+    top: Builder,
+    body: Builder,
+    operation: str,
+    result: Register,
+    so_far: VirtReg,
+    value: VirtReg,
+    lanes: VirtReg,
+) -> None:
     subtarget = body.block.function.subtarget
     if operation in ("ADD", "SUB"):
         emit_scalar_sum_64(body, operation, result, Reg(so_far), Reg(value))

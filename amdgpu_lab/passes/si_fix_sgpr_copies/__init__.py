@@ -31,7 +31,7 @@ from ..decisions import Log
 from . import copies, joins, m0, scc, writelane
 from .score import Scores
 from .valu import move_to_valu
-from .valu.worklist import PASSING, Worklist
+from .worklist import PASSING, Worklist
 
 CONDITIONS = {
     "same-in-every-lane": (

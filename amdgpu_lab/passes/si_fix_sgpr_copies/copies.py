@@ -9,9 +9,9 @@ from ..common.legality import obstacles, register_kind
 from ..common.valu_operands import read_one_word
 from ..decisions import Log, where
 from .classes import class_in, is_boolean, is_scalar, is_vector
+from .true16 import widen
 from .valu import move_to_valu
-from .valu.true16 import widen
-from .valu.worklist import Worklist
+from .worklist import Worklist
 
 _SCALAR_MOVES = {
     "V_MOV_B32_e32": "S_MOV_B32",

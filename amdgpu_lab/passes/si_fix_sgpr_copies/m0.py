@@ -1,12 +1,12 @@
 """Merges writes of a constant to m0, the scalar register that LDS accesses and messages read.
 
 Selection sets m0 before every use. One write that dominates them all is enough, provided that
-nothing else can write m0 on the way.
+nothing else can write m0 on the way. A call counts as such a write here, since the callee need not
+keep m0; llc overlooks that.
 """
 
 from __future__ import annotations
 
-from collections import defaultdict
 from itertools import islice
 
 from ... import target
@@ -17,32 +17,29 @@ from ..decisions import Log, where
 M0 = target.register("m0")
 _EXEC = target.register("exec")
 _HOIST_LIMIT = 50
+_PAIRING_LIMIT = 64  # Keeps the time linear. Merges still carry on from one write to the next.
 _BOUNDARIES = "S_SETREG_B32", "S_SETREG_IMM32_B32", "S_SETPRIO", "S_SETPRIO_INC_WG", "EH_LABEL"
 
 
 def merge_initialisations(function: Function, log: Log) -> None:
     writes = {i: _constant_written(i) for i in function.instructions() if i.writes(M0)}
-    by_value: dict[int, list[Instruction]] = defaultdict(list)
-    for write, value in writes.items():
-        if value is not None:
-            by_value[value].append(write)
-    if not by_value:
+    values = sorted({value for value in writes.values() if value is not None})
+    if not values:
         return
     paths = _Paths(function)
-    redundant: list[tuple[Instruction, Instruction]] = []
-    for value in sorted(by_value):
+    redundant: dict[Instruction, Instruction] = {}
+    for value in values:
+        same = [write for write, written in writes.items() if written == value]
         others = [write for write, written in writes.items() if written != value]
-        redundant += _find_redundant(by_value[value], others, paths, log)
-    for write, kept in redundant:
+        redundant |= find_redundant(same, others, paths, log)
+    for write, kept in redundant.items():
         write.remove()
-        reason = f"The write {where(kept)} has already put this value in m0."
-        log.applied("merge-m0", reason, write, kept)
-    for value in sorted(by_value):
-        for write in by_value[value]:
-            if write.is_placed:
-                hoist_in_block(write, log)
-    for instruction in function.instructions() if redundant else ():
-        for use in instruction.uses:
+        log.applied("merge-m0", f"The write {where(kept)} has put this value in m0.", write, kept)
+    for write in sorted(writes, key=lambda write: writes[write] or 0):
+        if writes[write] is not None and write.is_placed:
+            hoist_in_block(write, log)
+    if redundant:
+        for use in (use for instruction in function.instructions() for use in instruction.uses):
             use.is_kill &= use.register is not M0
 
 
@@ -52,35 +49,46 @@ def _constant_written(write: Instruction) -> int | None:
     return constants[0] & 0xFFFFFFFF if is_plain and constants else None
 
 
-def _find_redundant(
+def find_redundant(
     writes: list[Instruction], others: list[Instruction], paths: _Paths, log: Log
-) -> list[tuple[Instruction, Instruction]]:
+) -> dict[Instruction, Instruction]:
     """Each write that can go, with the one that does its work. `writes` all set the same value."""
     redundant: dict[Instruction, Instruction] = {}
+    blocked: set[Instruction] = set()
 
     def is_clear(top: Instruction, bottom: Instruction) -> bool:
         other = next((write for write in others if paths.may_separate(write, top, bottom)), None)
-        if not other:
-            return True
-        reason = f"m0 may get another value {where(other)} before this write is reached."
-        return not log.blocks("merge-m0", "m0-unchanged", reason, bottom, other)
+        if other and bottom not in blocked:
+            reason = f"m0 may get another value {where(other)} before this write is reached."
+            if log.blocks("merge-m0", "m0-unchanged", reason, bottom, other):
+                blocked.add(bottom)
+        return not (other and bottom in blocked)
 
-    for number, first in enumerate(writes):
-        for second in islice(writes, number + 1, None):
+    def hoist(write: Instruction, twin: Instruction) -> bool:
+        """Move `write` to where its path and that of `twin` part."""
+        top = paths.meeting_point(write, twin)
+        if not top or (write in redundant and not paths.dominates(redundant[write], top)):
+            return False
+        if not is_clear(top, twin) or not is_clear(top, write):
+            return False
+        paths.move(write, top)
+        reason = f"Two paths set m0 alike, so one write moves up to {top.block}."
+        log.applied("hoist-m0", reason, write, twin)
+        return True
+
+    turns = enumerate(writes)
+    for number, first in turns:
+        for second in writes[number + 1 : number + _PAIRING_LIMIT]:
             if paths.dominates(first, second):
                 if second not in redundant and is_clear(first, second):
                     redundant[second] = first
-                continue
-            is_below = paths.dominates(second, first)
-            top = second if is_below else paths.meeting_point(first, second)
-            if top and is_clear(top, first) and (is_below or is_clear(top, second)):
-                if not is_below:
-                    paths.move(second, top)
-                    reason = f"Two paths set m0 alike, so one write moves up to {top.block}."
-                    log.applied("hoist-m0", reason, second, first)
+            elif (
+                is_clear(second, first) if paths.dominates(second, first) else hoist(second, first)
+            ):
                 redundant.setdefault(first, second)
+                next(turns, None)  # llc passes over the next write here, and so may miss a merge.
                 break
-    return list(redundant.items())
+    return redundant
 
 
 def hoist_in_block(write: Instruction, log: Log) -> None:

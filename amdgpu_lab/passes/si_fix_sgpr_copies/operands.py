@@ -15,6 +15,7 @@ from .addresses import base_to_vector_address, descriptor_to_addr64
 from .classes import is_boolean, is_vector
 from .lanes import read_lanes
 from .waterfall import waterfall
+from .worklist import Worklist
 
 _TAKES_UNIFORM_OPERANDS = (
     "SI_INIT_M0",
@@ -27,8 +28,8 @@ _TAKES_UNIFORM_OPERANDS = (
 )
 
 
-def legalize(instruction: Instruction, log: Log) -> None:
-    opcode = instruction.opcode
+def legalize(instruction: Instruction, work: Worklist) -> None:
+    opcode, log = instruction.opcode, work.log
     if opcode.is_vop2 or opcode.is_vopc or opcode.is_vop3:
         legalize_valu(instruction, log)
     elif opcode.is_smem or opcode.name.startswith(_TAKES_UNIFORM_OPERANDS):
@@ -38,13 +39,13 @@ def legalize(instruction: Instruction, log: Log) -> None:
             read_uniform_operands(instruction, log)
     elif opcode.is_image:
         for operand in misplaced_vectors(instruction):
-            waterfall(instruction, [operand], log)
+            waterfall(instruction, [operand], work)
     elif opcode.is_mubuf or opcode.is_mtbuf:
         instruction = descriptor_to_addr64(instruction, log)
         if operands := misplaced_vectors(instruction):
-            waterfall(instruction, operands, log)
+            waterfall(instruction, operands, work)
     elif opcode.name == "SI_CALL_ISEL" and is_vector(instruction[0]):
-        waterfall(instruction, [instruction.reg(0)], log)
+        waterfall(instruction, [instruction.reg(0)], work)
     for operand in misplaced_vectors(instruction):
         cause = f"{slot(opcode, operand.position)} must be scalar, but {operand} is in a VGPR"
         hint = "if it is the same in every lane, pass it through V_READFIRSTLANE_B32"

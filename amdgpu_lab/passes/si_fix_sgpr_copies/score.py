@@ -10,6 +10,9 @@ each crossing between the register files that keeping the chain scalar needs:
 
 With fewer than `THRESHOLD` points left, the chain moves. That shortens its siblings' chains, so
 they are scored again.
+
+Every copy walks its whole chain, so thousands of copies into one chain would take quadratic time.
+Past a budget, the remaining copies move unscored. That is always correct, though llc has no budget.
 """
 
 from __future__ import annotations
@@ -25,6 +28,7 @@ from .copies import is_scalar_to_vector, keep_in_sgpr
 from .scc import SCC, readers_of_scc
 
 THRESHOLD = 3
+_FREE_STEPS, _STEPS_PER_REGISTER = 100_000, 8
 
 
 @dataclass(eq=False)
@@ -54,9 +58,16 @@ class Scores:
         self._log = log
         self._open: dict[Candidate, None] = {}
         self._fed_by: dict[Instruction, list[Candidate]] = defaultdict(list)
+        self._steps_left = _FREE_STEPS + _STEPS_PER_REGISTER * len(log.function.virtual_registers)
+        self._unscored: list[Instruction] = []
 
     def add(self, copy: Instruction) -> None:
         """Follow the copy's value through the scalar code that uses it."""
+        if self._steps_left <= 0:
+            self._unscored.append(copy)
+            reason = "The function's scalar chains are too long to score any more copies."
+            self._log.declined("read-first-lane", reason, copy)
+            return
         candidate = Candidate(copy)
         self._open[candidate] = None
         pending, seen = [copy], set()
@@ -71,6 +82,7 @@ class Scores:
             users = _scalar_users(instruction)
             candidate.chain.update((user, None) for user in users if user.opcode.is_salu)
             pending += users
+        self._steps_left -= len(seen)
 
     def _crosses_back(self, instruction: Instruction) -> bool:
         if instruction.is_copy and is_scalar_to_vector(instruction):
@@ -80,7 +92,7 @@ class Scores:
     def decide(self) -> tuple[list[Instruction], list[Instruction]]:
         """The copies whose users move to the VALU, and those that read the first lane."""
         losers = [candidate for candidate in self._open if self._loses(candidate)]
-        moved = []
+        moved = list(self._unscored)
         while losers:
             if (loser := losers.pop()) not in self._open:
                 continue

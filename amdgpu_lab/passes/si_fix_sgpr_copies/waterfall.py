@@ -19,17 +19,20 @@ from __future__ import annotations
 from itertools import takewhile
 
 from ...mir import Instruction, Reg, VirtReg
-from ..common.builder import Builder, dword, killed, number_in_order
+from ..common.builder import Builder, dword, killed
+from ..common.splitting import branch_back, number_in_order
 from ..decisions import Log
 from .classes import class_in, whole_class
 from .lanes import read_lanes
 from .scc import is_scc_live
+from .worklist import Worklist
 
 _ROLES = {"soffset": "offset", "ssamp": "sampler", "samp": "sampler", "": "call target"}
 
 
-def waterfall(instruction: Instruction, operands: list[Reg], log: Log) -> None:
+def waterfall(instruction: Instruction, operands: list[Reg], work: Worklist) -> None:
     """Put the instruction in a loop that makes each of `operands` scalar."""
+    log = work.log
     names = (instruction.opcode.operands[operand.position].name for operand in operands)
     what = " and ".join(
         f"{_ROLES.get(name, 'descriptor')} {operand}"
@@ -49,15 +52,16 @@ def waterfall(instruction: Instruction, operands: list[Reg], log: Log) -> None:
     )
     move = subtarget.mask_opcode("S_MOV")
     saved_exec = before.value(subtarget.lane_mask_class, move, subtarget.exec)
-    _clear_kills(body[: body.index(instruction) + 1])
+    for use in (use for each in body[: body.index(instruction) + 1] for use in each.uses):
+        use.is_kill = False  # No use in a loop is the last one.
+        if use.virtual:
+            work.clear_kills(use.virtual)
 
     rest = before.block.split(body[-1].next)
     inside = before.block.split(body[0])
     header = before.block.split(None)
     number_in_order(header, inside, rest)
-    inside.remove_successor(rest)
-    inside.add_successor(header)
-    inside.add_successor(rest)
+    branch_back(inside, header)
 
     waiting = _select_matching_lanes(Builder(header, None, instruction), operands)
     latch = Builder(inside, None, instruction)
@@ -93,15 +97,6 @@ def _saves_scc(instruction: Instruction, log: Log) -> bool:
     return is_scc_live(instruction) and log.blocks(
         "clobber-scc", "scc-is-dead", reason, instruction
     )
-
-
-def _clear_kills(instructions: list[Instruction]) -> None:
-    """No use in a loop is the last one."""
-    for instruction in instructions:
-        for use in instruction.uses:
-            use.is_kill = False
-            if use.virtual:
-                use.virtual.clear_kills()
 
 
 def _select_matching_lanes(builder: Builder, operands: list[Reg]) -> VirtReg:

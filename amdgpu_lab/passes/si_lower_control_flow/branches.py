@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from ...analysis.budget import reserved_units
-from ...analysis.live_units import LiveUnits
-from ...mir import ALL_LANES, Block, Function, Instruction, Operand, Reg, Register, build
+from ...mir import Block, Function, Instruction, Operand, Reg, Register, build
+from ..common.splitting import split_below
 from ..decisions import Log, where
 
 
@@ -99,29 +98,13 @@ def lower_end_cf(pseudo: Instruction, lowered: Lowered, log: Log) -> None:
     if maker and log.blocks("restore-at-top", "mask-ready", too_late, pseudo, maker):
         restore = emit(pseudo, "S_OR", exec, exec, saved, is_terminator=True)
         if pseudo.next:
-            _split_below(pseudo)
+            split_below(pseudo)
         reason += " The block ends here, so that no spill code can slip in above the restore."
     else:
         restore = block.insert(emit(pseudo, "S_OR", exec, exec, saved), block.first)
     pseudo.remove()
     lowered.restores[restore] = None
     log.applied("lower-end-cf", reason, pseudo)
-
-
-def _split_below(instruction: Instruction) -> None:
-    """Start a new block, listing the physical registers that are live into it."""
-    block = instruction.block
-    live = LiveUnits.after(instruction).units & ~reserved_units(block.function)
-    tail = block.split(instruction.next)
-    tail.name = block.name  # Both halves come from the same IR block.
-    tail.attributes = tuple(each for each in block.attributes if each.startswith("%ir-block"))
-    read = (operand.physical for each in tail for operand in each.uses)
-    passed_on = (register for successor in tail.successors for register in successor.live_ins)
-    for register in sorted(filter(None, [*passed_on, *read]), key=lambda each: -each.size):
-        for piece in (register, *register.dwords):
-            if piece.size and not piece.units & ~live:
-                tail.live_ins[piece] = ALL_LANES
-                live &= ~piece.units
 
 
 def emit(

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from ....mir import Instruction
 from ..operands import legalize
+from ..worklist import Rule, Worklist
 from . import arithmetic, bitwise, conditions, direct, halves, passing, wide
 from .opcodes import vector_opcode
-from .worklist import Rule, Worklist
 
 RULES: dict[str, Rule] = {
     name: rule
@@ -24,4 +24,4 @@ def move_to_valu(work: Worklist, *copies: Instruction) -> None:
         elif vector_opcode(instruction):
             direct.move_to_twin(instruction, work)
         else:
-            legalize(instruction, work.log)
+            legalize(instruction, work)

@@ -6,8 +6,8 @@ from .... import target
 from ....mir import Instruction, Reg
 from ...common.builder import Builder, reread
 from ...common.valu_operands import legalize_valu
+from ..worklist import Rule, Worklist, why_it_moves
 from .direct import move_to_twin
-from .worklist import Rule, Worklist, why_it_moves
 
 
 def move_add(add: Instruction, work: Worklist) -> None:

@@ -10,8 +10,8 @@ from ....mir import Instruction, Reg
 from ...common.builder import Builder
 from ..classes import is_scalar
 from ..inputs import convert
+from ..worklist import Rule, Worklist
 from .wide import split_in_halves
-from .worklist import Rule, Worklist
 
 
 def invert_result(instruction: Instruction, work: Worklist) -> None:

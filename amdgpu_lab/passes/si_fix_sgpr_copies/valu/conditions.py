@@ -12,9 +12,9 @@ from ...common.valu_operands import legalize_valu, narrow_implicit_vcc
 from ...decisions import where
 from ..classes import class_in
 from ..scc import SCC
+from ..true16 import fit_widths
+from ..worklist import Rule, Worklist, why_it_moves
 from .opcodes import vector_opcode
-from .true16 import fit_widths
-from .worklist import Rule, Worklist, why_it_moves
 
 
 def move_compare(compare: Instruction, work: Worklist) -> None:

@@ -7,8 +7,8 @@ from ...common.builder import Builder
 from ...common.valu_operands import narrow_implicit_vcc
 from ..classes import class_in
 from ..scc import SCC
+from ..worklist import Worklist
 from .opcodes import vector_opcode
-from .worklist import Worklist
 
 # What the vector instruction takes besides the scalar one's source.
 _EXTRA_SOURCES = {"S_SEXT_I32_I8": (0, 8), "S_SEXT_I32_I16": (0, 16), "S_BCNT1_I32_B32": (0,)}

@@ -5,9 +5,9 @@ from __future__ import annotations
 from ....mir import Instruction, Operand, Reg, VirtReg
 from ...common.builder import Builder, killed, part_of
 from ...common.legality import register_kind
+from ..true16 import HIGH, LOW, has_half_registers
+from ..worklist import Rule, Worklist
 from .opcodes import with_halves
-from .true16 import HIGH, LOW, has_half_registers
-from .worklist import Rule, Worklist
 
 
 def move_pack(pack: Instruction, work: Worklist) -> None:

@@ -8,7 +8,7 @@ from functools import cache
 from .... import target
 from ....mir import Instruction
 from ....target import Opcode, Subtarget
-from .true16 import has_half_registers
+from ..true16 import has_half_registers
 
 _RENAMED = {
     "S_MOV_B32": "COPY",
@@ -47,7 +47,7 @@ _SHIFT = re.compile(r"S_(LSHL|LSHR|ASHR)_([BI](?:32|64))")
 
 
 def vector_opcode(instruction: Instruction) -> Opcode | None:
-    name = _twin(instruction.name, instruction.function.subtarget)
+    name = twin_name(instruction.name, instruction.function.subtarget)
     return target.opcode(name) if name else None
 
 
@@ -57,7 +57,7 @@ def with_halves(stem: str, subtarget: Subtarget) -> str:
 
 
 @cache
-def _twin(name: str, subtarget: Subtarget) -> str | None:
+def twin_name(name: str, subtarget: Subtarget) -> str | None:
     if shift := _SHIFT.fullmatch(name):
         if subtarget.generation < 8:
             return f"V_{name[2:]}_{'e32' if name.endswith('32') else 'e64'}"

@@ -10,8 +10,8 @@ from ...common.valu_operands import read_one_word
 from ..classes import class_in, is_scalar, whole_class
 from ..inputs import match_inputs
 from ..lanes import read_lanes
-from .true16 import HIGH, LOW, fit_widths, has_half_registers, is_low_half, widen
-from .worklist import PASSING, Rule, Worklist
+from ..true16 import HIGH, LOW, fit_widths, has_half_registers, is_low_half, widen
+from ..worklist import PASSING, Rule, Worklist
 
 
 def move_join(join: Instruction, work: Worklist) -> None:
@@ -53,8 +53,9 @@ def bypass_copy(
     """A copy between two VGPRs of one class is no use, so its users read the source."""
     work.add_users(scalar)
     copy.remove()
+    work.clear_kills(scalar)
+    work.clear_kills(vector)
     scalar.replace_with(vector)
-    vector.clear_kills()
     vector.constrain(wanted)
     reason = f"The copy into {scalar} goes, and its users read the vector register {vector}."
     work.log.applied("bypass-copy", reason, copy)

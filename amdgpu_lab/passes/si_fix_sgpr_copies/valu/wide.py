@@ -6,8 +6,8 @@ from .... import target
 from ....mir import Instruction, Operand
 from ...common.builder import Builder, dword, part_of
 from ..classes import class_in
+from ..worklist import Rule, Worklist
 from .direct import bit_field, move_to_twin
-from .worklist import Rule, Worklist
 
 
 def split_in_halves(instruction: Instruction, work: Worklist) -> None:

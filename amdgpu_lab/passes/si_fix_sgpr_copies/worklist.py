@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator
 
-from ....mir import Instruction, Reg, VirtReg, class_of
-from ....target import RegClass
-from ...common.valu_operands import legalize_valu
-from ...decisions import Log, where
-from ..classes import is_vector
-from ..scc import SCC, readers_of_scc
+from ...mir import Instruction, Reg, VirtReg, class_of
+from ...target import RegClass
+from ..common.valu_operands import legalize_valu
+from ..decisions import Log, where
+from .classes import is_vector
+from .scc import SCC, readers_of_scc
 from .true16 import fit_width, fit_widths
 
 # These take their class from their result.
@@ -35,19 +35,26 @@ class Worklist:
         self.log = log
         self.subtarget = log.function.subtarget
         self._waiting: OrderedDict[Instruction, None] = OrderedDict()
-        self._last: OrderedDict[Instruction, None] = OrderedDict()
+        self._last: set[Instruction] = set()
+        self._without_kills: set[VirtReg] = set()
         # Where SCC was written before the writer moved: a search for readers can stop there.
         self._scc_writes: set[Instruction] = set()
 
     def __iter__(self) -> Iterator[Instruction]:
-        while queue := self._waiting or self._last:
-            instruction, _ = queue.popitem(last=False)
+        while self._waiting:
+            instruction, _ = self._waiting.popitem(last=False)
             if instruction.is_placed:
                 yield instruction
+        # From the bottom up, so that no instruction changes block twice.
+        yield from sorted(self._last, key=lambda instruction: -instruction.id)
+        self._last = set()
 
     def add(self, *instructions: Instruction) -> None:
         for instruction in instructions:
-            (self._last if instruction.get("srsrc") else self._waiting)[instruction] = None
+            if instruction.get("srsrc"):
+                self._last.add(instruction)
+            else:
+                self._waiting[instruction] = None
 
     def add_users(self, register: VirtReg) -> None:
         """Queue the users that cannot read this register from a VGPR."""
@@ -58,6 +65,12 @@ class Worklist:
                 self.add(use.instruction)
             else:
                 fit_width(use, self.log)
+
+    def clear_kills(self, register: VirtReg) -> None:
+        """The register lives longer now. One that has many uses is gone through only once."""
+        if register not in self._without_kills:
+            self._without_kills.add(register)
+            register.clear_kills()
 
     def scc_readers(self, writer: Instruction) -> list[Instruction]:
         is_live = any(op.register is SCC and not op.is_dead for op in writer.defs)

@@ -4,13 +4,13 @@ so a move to the VALU can leave a value and its user with different widths.
 
 from __future__ import annotations
 
-from .... import target
-from ....mir import Instruction, Reg, VirtReg
-from ....target import RegClass, Subtarget
-from ...common.builder import Builder, reread
-from ...common.legality import register_kind
-from ...decisions import Log
-from ..classes import whole_class
+from ... import target
+from ...mir import Instruction, Reg, VirtReg
+from ...target import RegClass, Subtarget
+from ..common.builder import Builder, reread
+from ..common.legality import register_kind
+from ..decisions import Log
+from .classes import whole_class
 
 LOW, HIGH = target.subreg("lo16"), target.subreg("hi16")
 
