@@ -24,7 +24,7 @@ def test_readfirstlane_after_a_loop_gives_the_first_lane_its_own_turn(ignore, tu
 
 
 @pytest.mark.needs("clang-22", "llc-22")
-@pytest.mark.parametrize(("seed", "mcpu"), [(3, "gfx900"), (4, "gfx1100")])
+@pytest.mark.parametrize(("seed", "mcpu"), [(3, "gfx900"), (5, "gfx1100")])
 def test_a_random_kernel_still_agrees_with_pocl(seed, mcpu):
     case = random_case(seed)
     result = lab.run_pass(case.compile(mcpu).module_at(f"before-{PASS}")[case.name], PASS)
