@@ -7,17 +7,43 @@ matches an instruction that LLVM 22 accepts. What fits no rule is left for the v
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from .. import target
 from ..target import Opcode
+from .function import Module
 from .instruction import Instruction
-from .operands import Imm, Reg
+from .operands import Imm, Reg, Symbol
 
 _POLICY_BITS = {"glc": 1, "slc": 2, "dlc": 4}
 _SOURCE_MODIFIERS = "src0_modifiers", "src1_modifiers", "src2_modifiers"
 
 
-def upgrade(instruction: Instruction) -> None:
+def upgrade(module: Module) -> None:
+    code = [instruction for function in module for instruction in function.instructions()]
+    is_before_llvm_13 = any(map(_has_separate_cache_bits, code))
+    for instruction in code:
+        _upgrade_layout(instruction)
+        if is_before_llvm_13 and instruction.name == "SI_PC_ADD_REL_OFFSET":
+            _remove_fixed_offsets(instruction)
+
+
+def _has_separate_cache_bits(instruction: Instruction) -> bool:
+    opcode = instruction.opcode
+    if not (opcode.is_smem or opcode.is_flat) or "cpol" not in opcode.positions:
+        return False
+    return any(isinstance(op, Imm) for op in instruction.operands[len(opcode.operands) :])
+
+
+def _remove_fixed_offsets(instruction: Instruction) -> None:
+    """The symbols once included the distance from `s_getpc`, which is now added later."""
+    if len(instruction.operands) > 2 and isinstance(low := instruction[1], Symbol):
+        for position in (1, 2):
+            if isinstance(symbol := instruction[position], Symbol):
+                instruction[position] = replace(symbol, offset=low.offset - 4)
+
+
+def _upgrade_layout(instruction: Instruction) -> None:
     if "_t16_" in instruction.name:
         _rename_true16(instruction)
     opcode = instruction.opcode

@@ -14,7 +14,6 @@ from .instruction import Instruction
 from .live_ins import WrittenLiveIns, live_in_entries
 from .names import NAME, unquote
 from .old_names import old_opcode
-from .old_operands import upgrade
 from .operands import BlockRef, Imm, Operand, Reg, SubRegRef
 from .parse_memory import memory_access
 from .printer import INSTRUCTION_FLAGS, is_subreg_position
@@ -61,8 +60,6 @@ class BodyParser:
                 self.statement(line, block)
         self._close_block()
         self._infer_successors()
-        for instruction in self.function.instructions():
-            upgrade(instruction)
 
     def _implicit_entry(self, lines: list[Scanner]) -> None:
         """A pasted snippet may leave out its first label."""

@@ -11,6 +11,7 @@ from .dump import FUNCTION_START, read_dump
 from .function import Function, Module
 from .header import function_name, read_header
 from .ir import IRModule, Signature
+from .old_operands import upgrade
 from .parse_body import BodyParser
 from .pasted import read_pasted
 from .scope import Scope
@@ -32,6 +33,7 @@ def read_mir(source: Source, options: TargetOptions) -> Module:
         raise ParseError("this is LLVM IR, not MIR", place, hint)
     else:
         read_pasted(module, options)
+    upgrade(module)
     return module
 
 

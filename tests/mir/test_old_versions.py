@@ -70,4 +70,6 @@ def test_a_whole_file_from_llvm_11():
     (load,) = (each for each in module["fetch"].instructions() if each.opcode.is_mubuf)
     assert load.imm("cpol") == 3  # As kernel.ll asks.
     assert module["kernel"].signature.parameters[0].type.address_space == 1
+    (address,) = (i for i in module["kernel"].instructions() if i.name == "SI_PC_ADD_REL_OFFSET")
+    assert (address[1].offset, address[2].offset) == (0, 0)
     assert lab.parse(module.to_mir()).to_mir() == module.to_mir()
