@@ -23,11 +23,13 @@ _PUBLIC = {
     "load": "loading",
     "parse": "loading",
     "pipeline": "llvm",
+    "plot_exec": "views.exec_plot",
     "plot_pressure": "views.pressure",
     "pressure": "views.pressure",
     "run_pass": "passes",
     "verify": "analysis.verify",
     "spill_slots": "views.spills",
+    "step": "views.stepper",
     "to_asm": "asm",
     "why": "views.decisions",
 }
@@ -51,10 +53,12 @@ if TYPE_CHECKING:
     from .sim import simulate as simulate
     from .views.decisions import decisions as decisions
     from .views.decisions import why as why
+    from .views.exec_plot import plot_exec as plot_exec
     from .views.explorer import explore as explore
     from .views.pressure import plot_pressure as plot_pressure
     from .views.pressure import pressure as pressure
     from .views.spills import spill_slots as spill_slots
+    from .views.stepper import step as step
 
 __all__ = sorted(_PUBLIC)
 

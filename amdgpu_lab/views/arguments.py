@@ -5,8 +5,10 @@ from __future__ import annotations
 from ..errors import LabError
 from ..mir import Function, Module
 from ..passes import PassResult
+from ..sim import Launch, Trace
 
 Code = Function | Module | PassResult
+Run = Trace | Launch
 
 
 def as_function(code: Code) -> Function:
@@ -22,3 +24,15 @@ def as_function(code: Code) -> Function:
         hint = "get one from lab.example(name), lab.load(path) or lab.parse(text)"
         raise LabError(f"expected a function, not {type(code).__name__}", hint=hint)
     return code
+
+
+def as_trace(run: Run) -> Trace:
+    """A trace, or the trace of a launch that recorded one."""
+    if isinstance(run, Launch):
+        if run.trace is None:
+            raise LabError("this launch recorded no wave", hint="launch it with trace=0")
+        return run.trace
+    if not isinstance(run, Trace):
+        hint = "run it first: lab.simulate(function, inputs), or lab.launch(..., trace=0)"
+        raise LabError(f"expected a trace, not {type(run).__name__}", hint=hint)
+    return run

@@ -13,6 +13,7 @@ _HTML = {
     "mir.function.Module": "code.module_html",
     "mir.pipeline.Pipeline": "explorer.pipeline_html",
     "passes.runner.PassResult": "pass_result.pass_result_html",
+    "sim.trace.Trace": "trace.trace_html",
 }
 
 

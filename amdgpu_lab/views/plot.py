@@ -79,16 +79,18 @@ def new_plot(description: str, height: float = 3.6, width: float = WIDTH) -> Ite
         yield plot
 
 
-def mark_spans(axes: Axes, spans: Sequence[tuple[str, int]]) -> None:
+def mark_spans(
+    axes: Axes, spans: Sequence[tuple[str, int]], start: int = 0, *, lines: bool = True
+) -> None:
     """Name the runs of the x axis, given as (name, length), along the top where there is room."""
     total = sum(length for _, length in spans)
-    start, ticks, names, boundaries = 0, [], [], []
+    first, ticks, names, boundaries = start, [], [], []
     for name, length in spans:
         room = _CHARACTERS_ACROSS * length / total
         if room > len(name):
             ticks.append(start + length / 2)
             names.append(name)
-        if room > 1 and start:
+        if lines and room > 1 and start > first:
             boundaries.append(start)
         start += length
     axes.vlines(boundaries, 0, 1, transform=axes.get_xaxis_transform(), color=RULE, linewidth=0.8)

@@ -63,7 +63,8 @@ class View(anywidget.AnyWidget):
     def offline_state(self) -> dict[str, Any]:
         """All that the script needs with no kernel to ask: by default, the synced traits."""
         names = set(self.keys) - set(ipywidgets.DOMWidget.class_trait_names())
-        return {name: getattr(self, name) for name in sorted(names) if not name.startswith("_")}
+        names -= {"_esm", "_css", "_anywidget_id"}
+        return {name: getattr(self, name) for name in sorted(names)}
 
     def to_html(self) -> str:
         """One page that stays interactive with no kernel and no network."""

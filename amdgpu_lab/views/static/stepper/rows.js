@@ -1,0 +1,121 @@
+// What each tab of the table of values holds.
+
+import { formatted, maskIn } from "./values.js";
+
+const MOST_OTHERS = 40;
+const MOST_PAGES = 6;
+const byName = new Intl.Collator("en", { numeric: true }).compare;
+const isSlot = (key) => /^(scratch|%stack)/.test(key);
+const isRegister = (key) => !isSlot(key) && !key.startsWith("@");
+
+// A row is {group}, {name, cells} with one cell per lane, {name, items} for what is not by lane, or
+// {words} of memory. Each of those is {text, isChanged}. Rows with `mustFit` set the columns' width.
+
+function cellsOf(words, old, format) {
+  return words.map((bits, lane) => ({
+    text: formatted(bits, format),
+    isChanged: bits !== (old?.[lane] ?? null),
+  }));
+}
+
+function dwordRow(key, values, before, format) {
+  const cells = cellsOf(values[key] ?? [null], before[key], format);
+  return cells.length > 1 ? compact({ name: key, cells }) : { name: key, items: cells };
+}
+
+/** A long value that every lane holds is written once, rather than cut short in each. */
+function compact(row) {
+  const first = row.cells[0];
+  const isLike = (cell) => cell.text === first.text && cell.isChanged === first.isChanged;
+  const isAlike = first.text.length > 4 && row.cells.every(isLike);
+  return isAlike ? { name: row.name, items: [first], note: "in every lane" } : row;
+}
+
+function operandRows(operand, values, before, format, lanes) {
+  if (operand.isMask) {
+    const [bits, old] = [values, before].map((each) => maskIn(each, operand, lanes));
+    const text = (bit) => (bit === null ? "?" : `${Number(bit)}`);
+    const cells = bits.map((bit, lane) => ({ text: text(bit), isChanged: bit !== old[lane] }));
+    return [{ name: operand.name, cells }];
+  }
+  const rows = operand.keys.map((key) => dwordRow(key, values, before, format));
+  if (operand.keys.some((key) => values[key]?.length > 1)) return rows;
+  const note = operand.keys[0] in values ? "scalar" : "never written";
+  return [{ name: operand.name, items: rows.flatMap((row) => row.items), note }];
+}
+
+function accessRows({ pieces }, format) {
+  return pieces.slice(0, 16).flatMap(({ kind, lanes }) => {
+    const column = (text) => lanes.map((moved) => ({ text: moved ? text(...moved) : "" }));
+    const rows = [
+      [kind === "load" ? "from" : "to", column((array) => array)],
+      ["at byte", column((_, offset) => `${offset}`)],
+      [kind === "load" ? "loaded" : "stored", column((_, __, bits) => formatted(bits, format))],
+    ];
+    if (lanes.length > 1) return rows.map(([name, cells]) => ({ name, cells, mustFit: true }));
+    const [array, offset, value] = rows.map(([, cells]) => cells[0].text);
+    return [{ name: rows[2][0], items: [{ label: `${array} + ${offset}`, text: value }] }];
+  });
+}
+
+const titled = (group, rows) => (rows.length ? [{ group }, ...rows] : []);
+
+function registerRows(program, { line, values, before, writes }, format) {
+  const operands = program.lines[line]?.operands ?? [];
+  const rowsOf = (isDef, after) =>
+    operands
+      .filter((operand) => operand.isDef === isDef)
+      .flatMap((operand) => operandRows(operand, after, before, format, program.lanes));
+  const slots = Object.keys(writes).filter(isSlot);
+  const written = [...rowsOf(true, values), ...slots.map((k) => dwordRow(k, values, before, format))];
+  const fitting = (rows) => rows.map((row) => ({ ...row, mustFit: true }));
+
+  const named = new Set(operands.flatMap((operand) => operand.keys));
+  const others = Object.keys(values).filter((key) => isRegister(key) && !named.has(key));
+  const recent = (isVector) =>
+    others.filter((key) => values[key].length > 1 === isVector).slice(-MOST_OTHERS).sort(byName);
+  const [vectors, scalars] = [recent(true), recent(false)];
+  const items = scalars.map((key) => ({ label: key, text: formatted(values[key][0], format) }));
+  const isCut = others.length > vectors.length + scalars.length;
+  return [
+    ...titled("Reads", fitting(rowsOf(false, before))),
+    ...titled("Writes", fitting(written)),
+    ...titled(line === undefined ? "Inputs" : `Others${isCut ? ", the last written" : ""}`, [
+      ...vectors.map((key) => dwordRow(key, values, before, format)),
+      ...(items.length ? [{ name: "scalars", items }] : []),
+    ]),
+  ];
+}
+
+function memoryRows(program, { access, pages, values, before, writes, step }, format) {
+  const touched = new Set(
+    access?.pieces.flatMap(({ lanes }) => lanes.map((to) => to && `${to[0]}+${to[1] & ~3}`)),
+  );
+  const isTouched = ({ array, offset }, word) => touched.has(`${array}+${offset + 4 * word}`);
+  const isInUse = (page) => values[page.key].some((_, word) => isTouched(page, word));
+  const shown = [...pages.filter(isInUse), ...pages.filter((page) => !isInUse(page))];
+  const contents = shown.slice(0, MOST_PAGES).map((page) => {
+    const words = cellsOf(values[page.key], before[page.key], format).map((cell, word) => ({
+      text: cell.text,
+      isChanged: cell.isChanged && page.key in writes,
+      isTouched: isTouched(page, word),
+    }));
+    return titled(`${page.array}: 32-bit words from byte ${page.offset}`, [{ words }]);
+  });
+  const when = access?.step === step ? "This access" : `The last access, at step ${access?.step}`;
+  const rows = [...titled(when, access ? accessRows(access, format) : []), ...contents.flat()];
+  return rows.length ? rows : [{ group: "Nothing has been loaded or stored yet." }];
+}
+
+function spillRows(program, { values, before }, format) {
+  const keys = Object.keys(values).filter(isSlot).sort(byName);
+  const inLanes = Object.entries(program.laneSlots).filter(([key]) => values[key]).map(([key, lanes]) => {
+    const cells = cellsOf(values[key], before[key], format);
+    return { name: key, items: lanes.map((lane) => ({ ...cells[lane], label: `lane ${lane}` })) };
+  });
+  const inMemory = keys.map((key) => ({ ...dwordRow(key, values, before, format), mustFit: true }));
+  const rows = [...titled("On the stack", inMemory), ...titled("SGPRs in lanes of a VGPR", inLanes)];
+  return rows.length ? rows : [{ group: "Nothing has been spilled yet." }];
+}
+
+export const TABS = { registers: registerRows, memory: memoryRows, spills: spillRows };

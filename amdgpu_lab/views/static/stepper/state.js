@@ -1,0 +1,76 @@
+// The table of values, a few lanes at a time: registers, memory or spill slots.
+
+import { fill, h } from "../dom.js";
+import { TABS } from "./rows.js";
+import { lanesOf } from "./values.js";
+
+const NAME_WIDTH = { asm: 7, mir: 11 }; // In characters.
+
+function itemElement({ label, text, isChanged, isTouched }) {
+  const classes = `${isChanged ? "step-changed" : ""} ${isTouched ? "step-touched" : ""}`;
+  return h("span", { class: classes }, label && h("span.lab-muted", {}, `${label}: `), text);
+}
+
+function tableElement(rows, lanes, isActive, nameWidth) {
+  const off = (lane) => (isActive[lane] ? "" : "step-off");
+  const body = rows.map(({ group, name, cells, items, note, words }) => {
+    const colspan = lanes.length + 1;
+    if (group) return h("tr.step-group", {}, h("th", { colspan }, group));
+    if (words) return h("tr", {}, h("td.step-words", { colspan }, h("div", {}, words.map(itemElement))));
+    const cell = (lane) => {
+      const { text, isChanged } = cells[lane];
+      const title = isChanged ? `${text} (changed)` : text;
+      return h("td", { class: isChanged ? "step-changed" : off(lane), title }, text);
+    };
+    const list = () => h("div", {}, items.map(itemElement), note && h("i.lab-muted", {}, note));
+    const rest = cells ? lanes.map(cell) : h("td.step-items", { colspan: lanes.length }, list());
+    return h("tr", {}, h("th", { scope: "row", title: name }, name), rest);
+  });
+  const heads = lanes.map((lane) => {
+    const label = `lane ${lane}${isActive[lane] ? "" : ", off"}`;
+    return h("th", { scope: "col", class: off(lane), "aria-label": label }, `${lane}`);
+  });
+  const corner = h("th", { scope: "col", style: `width: ${nameWidth + 2}ch` }, "lane");
+  return h("table", {}, h("thead", {}, h("tr", {}, corner, heads)), h("tbody", {}, body));
+}
+
+export function statePane(program, actions) {
+  const button = (text, label, onclick) => h("button", { "aria-label": label, title: label, onclick }, text);
+  const tabs = Object.keys(TABS).map((name) => h("button", { onclick: () => actions.tab(name) }, name));
+  const follow = button("follow", "Follow the first active lane (a)", actions.follow);
+  const paging = [
+    button("‹", "Earlier lanes ([)", () => actions.page(-1)),
+    follow,
+    button("›", "Later lanes (])", () => actions.page(1)),
+  ];
+  const pane = h("div.step-rows", { tabindex: 0, role: "region", "aria-label": "Values" });
+  const bar = h("div.step-tabs", {}, tabs, h("span.lab-muted", {}, "lanes "), paging);
+  const element = h("div.step-state", {}, bar, pane);
+  let characters = 100;
+
+  /** Reading sizes makes the browser lay the page out, so this is done only on resizing. */
+  function measure() {
+    const characterWidth = 0.61 * parseFloat(getComputedStyle(pane).fontSize);
+    if (pane.clientWidth) characters = pane.clientWidth / characterWidth;
+  }
+
+  /** Also decides which lanes are shown, and leaves that in `view` for the other panes. */
+  function paint(now, view) {
+    const rows = TABS[view.tab](program, now, view.format);
+    const longest = (texts) => texts.reduce((most, text) => Math.max(most, text.length), 0);
+    const fitting = rows.filter((row) => row.mustFit);
+    const nameWidth = Math.max(NAME_WIDTH[program.language], longest(fitting.map((row) => row.name)));
+    const widest = longest(fitting.flatMap((row) => row.cells ?? []).map((cell) => cell.text));
+    const fit = (characters - nameWidth - 2) / (Math.max(widest, view.format === "hex" ? 5 : 3) + 1.4);
+    const isActive = lanesOf(now.exec, program.lanes);
+    const lane = view.lane ?? Math.max(isActive.indexOf(true), 0);
+    view.lanesShown = [16, 8, 4].find((count) => count <= fit) ?? 2;
+    view.firstLane = lane - (lane % view.lanesShown);
+    const lanes = Array.from({ length: view.lanesShown }, (_, offset) => view.firstLane + offset);
+    fill(pane, tableElement(rows, lanes, isActive, nameWidth));
+    for (const tab of tabs) tab.setAttribute("aria-pressed", tab.textContent === view.tab);
+    follow.setAttribute("aria-pressed", view.lane === null);
+  }
+
+  return { element, measure, paint };
+}

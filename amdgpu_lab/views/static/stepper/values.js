@@ -1,0 +1,50 @@
+// Numbers and lane masks as text. A value is a list of 32-bit words: one for a scalar, one per
+// lane for a vector, and null where it is undefined.
+
+const word = new DataView(new ArrayBuffer(4));
+
+function asFloat(bits) {
+  word.setUint32(0, bits);
+  const value = word.getFloat32(0);
+  if (Object.is(value, -0)) return "-0";
+  const size = Math.abs(value);
+  const isExtreme = Number.isFinite(size) && size > 0 && (size < 1e-3 || size >= 1e6);
+  return isExtreme ? value.toExponential(2) : `${Number(value.toPrecision(6))}`;
+}
+
+export const FORMATS = {
+  auto: (bits) => (Math.abs(bits | 0) < 100000 ? FORMATS.decimal(bits) : FORMATS.hex(bits)),
+  decimal: (bits) => `${bits | 0}`,
+  unsigned: (bits) => `${bits}`,
+  hex: (bits) => `0x${bits.toString(16)}`,
+  float: asFloat,
+};
+
+export function formatted(bits, format) {
+  return bits === null || bits === undefined ? "?" : FORMATS[format](bits);
+}
+
+/** Whether each lane is set in a mask written in hexadecimal. */
+export function lanesOf(mask, count) {
+  const bits = BigInt(mask);
+  return Array.from({ length: count }, (_, lane) => Boolean((bits >> BigInt(lane)) & 1n));
+}
+
+/** "lanes 0-3, 8", from one boolean per lane. */
+export function lanesInWords(isSet) {
+  const runs = [];
+  isSet.forEach((set, lane) => {
+    if (set && isSet[lane - 1]) runs.at(-1)[1] = lane;
+    else if (set) runs.push([lane]);
+  });
+  const noun = isSet.filter(Boolean).length === 1 ? "lane" : "lanes";
+  return runs.length ? `${noun} ${runs.map((run) => run.join("-")).join(", ")}` : "no lanes";
+}
+
+/** Each lane's bit of an operand that is a lane mask. */
+export function maskIn(values, operand, count) {
+  return Array.from({ length: count }, (_, lane) => {
+    const bits = values[operand.keys[lane >> 5]]?.[0] ?? null;
+    return bits === null ? null : Boolean((bits >>> (lane & 31)) & 1);
+  });
+}

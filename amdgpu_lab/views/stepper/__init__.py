@@ -1,0 +1,25 @@
+"""The stepper, which goes through a run instruction by instruction.
+
+`program` describes what does not change, and `windows` the steps, a stretch at a time, with
+`memory` and `masks` to help. `static/stepper/` draws them.
+"""
+
+from __future__ import annotations
+
+from ...passes import PassResult
+from ..arguments import Run, as_trace
+from ..rewrites import Rewrites
+from .widget import Stepper
+
+
+def step(
+    run: Run | PassResult, at: int = 0, *, format: str = "auto", tab: str = "registers"
+) -> Stepper | Rewrites:
+    """A widget that steps through a wave's run, or through the decisions of a pass.
+
+    It opens after `at` steps. For a run, `format` is "auto" (hex for large numbers), "decimal",
+    "unsigned", "hex" or "float", and `tab` is "registers", "memory" or "spills".
+    """
+    widget = Rewrites(run) if isinstance(run, PassResult) else Stepper(as_trace(run), format, tab)
+    widget.step = at
+    return widget

@@ -1,0 +1,36 @@
+"""A run as a table: what a trace shows as, and what stands in for the stepper with no kernel."""
+
+from __future__ import annotations
+
+from html import escape
+
+from ..sim import Trace
+from .code import inline_code, instruction_texts
+from .markup import card, count, heading, paragraph, scrolling, table
+
+_STEPS_SHOWN = 32
+
+
+def trace_html(trace: Trace, note: str = "lab.step(trace) goes through it lane by lane.") -> str:
+    steps = range(min(len(trace), _STEPS_SHOWN))
+    functions = {trace.instruction(step).function for step in steps}
+    texts = {key: text for each in functions for key, text in instruction_texts(each).items()}
+    rows = [
+        [
+            str(step + 1),
+            inline_code(texts[each], each.function.language),
+            f"<code>{int(trace.exec_after[step]):0{trace.wave_size // 4}x}</code>",
+            escape(trace.sentence(step)),
+        ]
+        for step, each in zip(steps, map(trace.instruction, steps), strict=True)
+    ]
+    body = "".join(paragraph(f"⚠ {finding}", "bad") for finding in trace.findings)
+    columns = "Step", "Instruction", "Exec after", "What happened"
+    body += scrolling("The first steps", table(columns, rows, numeric=[0]))
+    rest = f"… and {count(len(trace) - len(rows), 'more step')}. " * (len(trace) > len(rows))
+    facts = str(trace.function.subtarget), count(len(trace), "step")
+    loops = [f"waterfall of {count(len(run.iterations), 'iteration')}" for run in trace.waterfalls]
+    if len(loops) > 2:
+        loops = [count(len(loops), "waterfall")]
+    title = heading(f"Run of {trace.function.name}", *facts, *loops)
+    return card(title, body + paragraph(rest + note, "muted"))
