@@ -55,7 +55,7 @@ def simulate(
     machine, arrays = Machine(program, memory), Arrays(memory)
     start(machine, _exec_mask(exec, program.lanes.size))
     for name, value in (inputs or {}).items():
-        _set_input(machine, arrays, name, value)
+        set_input(machine, arrays, name, value)
     memory.seal()
     recorder = machine.recorder = TraceRecorder(machine, 0)
     try:
@@ -78,7 +78,7 @@ def _exec_mask(given: Any, size: int) -> int:
     raise SimulationError(f"exec must be a mask of at most {size} bits, or {size} bools")
 
 
-def _set_input(machine: Machine, arrays: Arrays, name: str, value: Any) -> None:
+def set_input(machine: Machine, arrays: Arrays, name: str, value: Any) -> None:
     program = machine.program
     operand, operands, size = (
         find_register(name, program.function),
