@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from ..analysis.implied_info import spell_out_info
 from ..errors import PassError, VerifyError
 from ..loading import make_source, read_text
 from ..mir import Function, Module
@@ -111,6 +112,8 @@ def main(arguments: list[str]) -> int:
     if options.run_pass or options.stop_before or options.stop_after:
         functions = in_ir_order(module)
         run_steps(functions, steps, runner)
+        for function in functions:
+            spell_out_info(function)
         text = format_module(module, functions, simplify=options.simplify_mir)
     else:
         text = _assembly(module, steps, runner)
