@@ -45,11 +45,12 @@ def decode(instruction: Instruction, operands: Operands) -> Step | None:
         raise Unsupported(
             "in GPR indexing mode, only a V_MOV_B32 with one indexed operand is simulated"
         )
+    at = instruction.opcode.positions.get("src0", 1)  # V_MOV_B32_indirect_* name no operands.
     if name[1:].startswith("_MOVRELS_") or mode_bits == _INDEX_SOURCE:
-        source = instruction.reg("src0")
+        source = instruction.reg(at)
         return _read(instruction, operands, source, _M0, 0)
     if name[1:].startswith("_MOVRELD_") or mode_bits == _INDEX_DESTINATION:
-        return _write(instruction, operands, instruction.reg(0), instruction["src0"], _M0, 0)
+        return _write(instruction, operands, instruction.reg(0), instruction[at], _M0, 0)
     return None
 
 
