@@ -12,6 +12,8 @@ from .mir.choose_target import TargetOptions
 from .mir.limits import MAX_FILE_BYTES
 from .mir.reader import read_mir
 
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")  # In output that was saved from a terminal.
+
 
 def load(
     path: str | os.PathLike[str], *, mcpu: str | None = None, mattr: str | None = None
@@ -31,6 +33,8 @@ def parse(
     from .asm import is_assembly, read_assembly  # `amdgpu-lab llc` starts faster without it.
 
     source = make_source(name, text)
+    if not source.text.strip():
+        raise ParseError(f"{name} is empty", hint="if a compiler wrote it, look at its messages")
     try:
         if is_assembly(source.text):
             return read_assembly(source, TargetOptions(mcpu, mattr))
@@ -54,9 +58,9 @@ def read_text(path: str | os.PathLike[str]) -> str:
 
 
 def make_source(name: str, text: str) -> Source:
-    """The text as the readers take it: no byte-order mark, bare newlines, no trailing spaces."""
+    """The text as the readers take it: no byte-order mark, colours or trailing spaces."""
     if len(text) > MAX_FILE_BYTES:
         hint = "cut it down to one function, with llvm-extract or llc's -filter-print-funcs"
         raise ParseError(f"{name} is larger than {MAX_FILE_BYTES >> 20} MiB", hint=hint)
-    lines = io.StringIO(text.lstrip("\ufeff"), newline=None)
+    lines = io.StringIO(_COLOUR.sub("", text.lstrip("\ufeff")), newline=None)
     return Source(name, "\n".join(line.rstrip() for line in lines))

@@ -71,6 +71,7 @@ def test_a_block_name_that_llc_cannot_read_back_is_quoted():
         lambda text: text.replace("\n", "\r\n"),
         lambda text: text.replace("\n", "\r"),
         lambda text: "\ufeff" + text,
+        lambda text: text.replace("COPY", "\x1b[1;32mCOPY\x1b[0m"),
         lambda text: text.replace("\n", " \t\n"),
         lambda text: text.replace("\n    ", "\n\xa0\xa0\xa0\xa0"),
     ],
@@ -117,6 +118,11 @@ def test_error_messages(text, message):
     with pytest.raises(lab.LabError) as caught:
         lab.parse(text, name="in.mir")
     assert str(caught.value) == message
+
+
+def test_an_empty_file_is_not_a_program():
+    with pytest.raises(ParseError, match="is empty"):
+        lab.parse("\n \n")
 
 
 def test_a_file_past_the_size_limit_is_refused(tmp_path):
