@@ -1,0 +1,80 @@
+"""The registers that allocated code takes, counted from its instructions, and its occupancy.
+
+A wave is given every register up to the highest that it names, and it must have those of the
+functions that it calls as well. These are the figures in the comments at the end of llc's listing.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from ..errors import LabError
+from ..mir import Function, Symbol
+from ..target import PhysReg
+from ..target.occupancy import Occupancy, Resources, occupancy
+from .budget import waves_per_simd, work_group_sizes
+
+
+@dataclass(frozen=True)
+class RegisterCounts:
+    """`sgprs` includes the hidden ones, and `vector` is the room that VGPRs and AGPRs take."""
+
+    sgprs: int
+    vgprs: int
+    agprs: int
+    vector: int
+
+
+def register_counts(function: Function) -> RegisterCounts:
+    counts, special = dict.fromkeys(("sgpr", "vgpr", "agpr"), 0), set()
+    for register in {each for reached in _reached(function) for each in _named(reached)}:
+        if register.file in counts:
+            counts[register.file] = max(
+                counts[register.file], register.index + len(register.dwords)
+            )
+        else:
+            special.add(register.name.split("_")[0])
+    resources, vector = Resources(function.subtarget), (counts["vgpr"], counts["agpr"])
+    hidden = resources.hidden_sgprs(vcc="vcc" in special, flat_scratch="flat" in special)
+    return RegisterCounts(counts["sgpr"] + hidden, *vector, resources.vector_registers(*vector))
+
+
+def occupancy_of(function: Function) -> Occupancy:
+    """The waves of this kernel that fit on a SIMD, and what keeps out more."""
+    counts, resources = register_counts(function), Resources(function.subtarget)
+    # A kernel that asks for at most so many waves is padded with registers to keep out more.
+    most = waves_per_simd(function)[1]
+    is_capped = "amdgpu-waves-per-eu" in function.signature.attributes
+    return occupancy(
+        function.subtarget,
+        vgprs=max(counts.vector, resources.min_vgprs(most) * is_capped),
+        sgprs=max(counts.sgprs, resources.min_sgprs(most) * is_capped),
+        lds=function.info.get("ldsSize", 0),
+        group_sizes=work_group_sizes(function),
+    )
+
+
+def _reached(function: Function) -> list[Function]:
+    """The function, and those of its module whose addresses it or they take."""
+    found = [function]
+    for caller in found:
+        for instruction in caller.instructions():
+            for operand in instruction.operands:
+                if isinstance(operand, Symbol) and operand.name in caller.module:
+                    if operand.name not in (each.name for each in found):
+                        found.append(caller.module[operand.name])
+    return found
+
+
+def _named(function: Function) -> set[PhysReg]:
+    named = set()
+    for instruction in function.instructions():
+        for operand in () if instruction.is_debug else instruction.registers:
+            if operand.physical is None:
+                cause = f"{function.name} has no register count yet: {operand.register} is virtual"
+                hint = "count after lab.allocate(function), or look at lab.pressure(function)"
+                raise LabError(cause, instruction.location, hint)
+            # Every flat instruction lists flat_scratch, whether or not it can reach the stack.
+            if not (operand.is_implicit and operand.physical.name == "flat_scr"):
+                named.add(operand.physical)
+    return named
