@@ -11,7 +11,11 @@ import pkgutil
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Any, Literal, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 from ..errors import LabError, UnknownName, did_you_mean
 from ..mir import Instruction
@@ -64,7 +68,10 @@ class Mark:
     def __repr__(self) -> str:
         lines = [f"{self.exercise}: {self.outcome}. {self.message}"]
         if self.instruction:
-            lines.append(f"line {self.instruction.line}: {self.instruction}")
+            place = self.instruction.location
+            lines.append(
+                f"line {place.line}: {place.text.strip()}" if place else str(self.instruction)
+            )
         return "\n".join(lines + [f"hint: {self.hint}"] * bool(self.hint))
 
     def _repr_html_(self) -> str:
@@ -106,10 +113,27 @@ def check(name: str, answer: object) -> Mark:
 
 
 def require(answer: object, kind: type[Kind], wanted: str) -> Kind:
-    """The answer, if it is of the right type. `wanted` is in words, like "a whole number"."""
+    """The answer, if it is of the right type. `wanted` is in words, like "MIR in a string"."""
     if not isinstance(answer, kind):
         raise Wrong(f"The answer should be {wanted}, not a {type(answer).__name__}.")
     return answer
+
+
+def whole_numbers(answer: object, count: int | None = None) -> NDArray[np.int64]:
+    """The answer as an array, if it is a list of whole numbers, and of that length."""
+    items = list(answer) if isinstance(answer, list | tuple | range | np.ndarray) else [None]
+    if not all(isinstance(item, Integral) and abs(int(item)) < 1 << 63 for item in items):
+        raise Wrong("The answer should be a list of whole numbers.")
+    if count not in (None, len(items)):
+        raise Wrong(f"The list should have {count} numbers, not {len(items)}.")
+    return np.array(items, np.int64)
+
+
+def whole_number(answer: object) -> int:
+    """The answer, if it is a whole number of Python's or of NumPy's."""
+    if not isinstance(answer, Integral):
+        raise Wrong(f"The answer should be a whole number, not a {type(answer).__name__}.")
+    return int(answer)
 
 
 def attempt(function: Callable[..., Kind], *arguments: object) -> Kind:

@@ -1,0 +1,83 @@
+"""Exercises of the lesson on reading MIR."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+
+import numpy as np
+
+from ...loading import parse
+from ...mir import Function
+from ...sim import simulate
+from ..examples import example
+from ..marking import Wrong, attempt, exercise
+from ..running import MOST_STEPS, expect_lanes, read_code
+
+_WITH_DEAD_VALUES = """
+bb.0:
+  liveins: $vgpr0
+  %0:vgpr_32 = COPY $vgpr0
+  %1:sreg_32 = S_MOV_B32 7
+  %2:vgpr_32, %3:sreg_64 = V_ADD_CO_U32_e64 1, %0, 0, implicit $exec
+  %4:vgpr_32 = V_NOT_B32_e32 %2, implicit $exec
+  $vgpr0 = COPY %2
+  SI_RETURN implicit $vgpr0
+"""
+
+
+def _names(answer: object) -> set[str]:
+    if isinstance(answer, str) or not isinstance(answer, Iterable):
+        raise Wrong('The answer should be a list of registers, like ["%1", "%2"].')
+    return {f"%{str(register).removeprefix('%')}" for register in answer}
+
+
+@exercise
+def vector_registers(answer: object) -> str:
+    given = _names(answer)
+    registers = {str(r): r for r in example("bit_length", "ssa").virtual_registers if r.defs}
+    for name in sorted(given - registers.keys()):
+        raise Wrong(f"The listing has no register {name}.")
+    for name, register in registers.items():
+        is_vector = register.reg_class is not None and register.reg_class.kind == "vgpr"
+        if is_vector != (name in given):
+            cause = f"You left out {name}." if is_vector else f"{name} is one value for the wave."
+            hint = "The class after the colon decides, not the opcode: a compare writes a scalar."
+            raise Wrong(cause, hint, instruction=register.definition)
+    return "Their class is vgpr_32. The sreg_64 ones are scalars with one bit for each lane."
+
+
+@exercise
+def never_read(answer: Callable[[Function], object]) -> str:
+    examples = example("bit_length", "ssa"), example("scale_add", "pre-ra")
+    for function in parse(_WITH_DEAD_VALUES)[0], *examples:
+        given = _names(attempt(answer, function))
+        for register in function.virtual_registers:
+            is_dead, is_given = bool(register.defs and not register.uses), str(register) in given
+            if is_dead and not is_given:
+                cause = f"You left out {register}, which nothing reads."
+                raise Wrong(cause, "Look at its users.", instruction=register.definition)
+            if is_given and register.users:
+                cause = f"You list {register}, but this instruction reads it."
+                raise Wrong(cause, "Look at its users.", instruction=register.users[0])
+            if is_given and not is_dead:
+                cause = f"You list {register} in {function.name}, but nothing writes it either."
+                raise Wrong(cause, "Such a register has no definition.")
+        for stray in sorted(given - set(map(str, function.virtual_registers))):
+            raise Wrong(f"{stray} is not a virtual register.")
+    return "Deleting such values, where nothing else depends on their instruction, is a real pass."
+
+
+@exercise
+def write_mir(answer: object) -> str:
+    function, random = read_code(answer, "mir"), np.random.default_rng(2)
+    for top in 16, 1 << 31:
+        x, y = random.integers(top, size=(2, 64))
+        trace = simulate(function, {"$vgpr0": x, "$vgpr1": y}, max_steps=MOST_STEPS)
+        expect_lanes(
+            trace,
+            "$vgpr0",
+            (x ^ y) + 5,
+            {"x": x, "y": y},
+            "XOR first, then add, then COPY the sum to $vgpr0.",
+        )
+    return "It verifies, and it is right in every lane."

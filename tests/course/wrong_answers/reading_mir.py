@@ -1,0 +1,18 @@
+from amdgpu_lab.course.solutions.reading_mir import write_mir as right
+
+vector_registers = [
+    (["%16", "%1", "%3", "%22", "%21"], "%21 is one value for the wave"),
+    (["%16", "%3", "%22"], "left out %1."),
+    (["%99"], "no register %99"),
+]
+never_read = [
+    (lambda f: [r for r in f.virtual_registers if not r.users], "nothing writes it"),
+    (lambda f: [], "left out %1"),
+    (lambda f: f.virtual_registers, "reads it"),
+]
+write_mir = [
+    (right.replace("V_XOR", "V_OR"), "$vgpr0 should be"),
+    (right.replace("  $vgpr0 = COPY %3\n", ""), "Nothing wrote $vgpr0"),
+    (right.replace("5, %2", "%2, 5"), "line 7"),
+    (right.replace("V_XOR_B32_e32", "V_XOR_B32"), "V_XOR_B32_e32"),
+]
