@@ -46,6 +46,8 @@ class Log:
     shared: dict[str, Any] = field(default_factory=dict)  # Kept from one pass to the next.
     is_recording: bool = True
     decisions: list[Decision] = field(default_factory=list)
+    # By rule and instruction id: the switched-off condition that would have stopped the rule.
+    _waived: dict[tuple[str, int], str] = field(default_factory=dict)
 
     def applied(self, rule: str, reason: str, *instructions: Instruction, **details: Any) -> None:
         """Record a rewrite that has just been made. It owns every edit since the last one."""
@@ -54,6 +56,8 @@ class Log:
         edits = tuple(map(_edit, self.function.changed or ()))
         self.function.changed = {}
         ids = tuple(instruction.id for instruction in instructions)
+        if waived := [self._waived[rule, id] for id in ids if (rule, id) in self._waived]:
+            reason += f" This may be wrong: it breaks '{waived[0]}', which is switched off."
         self.decisions.append(Decision(self.pass_name, rule, True, reason, ids, "", edits, details))
 
     def declined(self, rule: str, reason: str, *instructions: Instruction, **details: Any) -> None:
@@ -68,6 +72,7 @@ class Log:
         if condition not in self.conditions:
             raise ValueError(f"{self.pass_name} does not list '{condition}' in its CONDITIONS")
         if condition in self.ignored:
+            self._waived |= {(rule, each.id): condition for each in instructions[:1]}
             return False
         self._decline(rule, reason, instructions, condition, {})
         return True

@@ -32,10 +32,13 @@ def diff_html(
     """
     pairs = (aligned_by_id if by_id else aligned)(listing(before), listing(after))
     notes = [margin(*pair) if margin else "" for pair in pairs]
-    changed = [position for position, pair in enumerate(pairs) if differ(*pair) or notes[position]]
-    if not changed:
-        return paragraph("The code is unchanged.", "muted")
+    changed = [position for position, pair in enumerate(pairs) if differ(*pair)]
     near = {position + step for position in changed for step in range(-context, context + 1)}
+    near |= {position for position, note in enumerate(notes) if note}
+    if not near:
+        return paragraph("The code is unchanged.", "muted")
+    if margin:  # A mark for one hidden line would take as much room as the line.
+        near |= {position + 1 for position in near | {-1} if position + 2 in near}
     rows, last = [], -1
     for position in sorted(near & set(range(len(pairs))))[:MOST_LINES]:
         rows += _gap(position - last - 1, "unchanged line")
@@ -43,7 +46,8 @@ def diff_html(
         note = f'<td class="lab-margin">{notes[position]}</td>' * bool(margin)
         rows.append(f"<tr>{cells}{note}</tr>\n")
         last = position
-    rows += _gap(len(pairs) - last - 1, "unchanged line" if last >= changed[-1] else "more line")
+    is_whole = last >= max(changed, default=0)
+    rows += _gap(len(pairs) - last - 1, "unchanged line" if is_whole else "more line")
     head = "".join(f"<th>{escape(title)}</th>" for title in titles)
     head += '<th class="lab-margin">Why</th>' * bool(margin)
     table = f"<thead><tr>{head}</tr></thead><tbody>{''.join(rows)}</tbody>"

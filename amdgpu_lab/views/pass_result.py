@@ -20,7 +20,7 @@ _KNOCK_ON = "No decision names this line: it follows from the changes around it.
 
 def pass_result_html(result: PassResult) -> str:
     links = _Links(result)
-    diff = diff_html(result.before, result.after, by_id=True, margin=links.badges)
+    diff = diff_html(result.before, result.after, context=2, by_id=True, margin=links.badges)
     title = heading(result.name, f"on {result.before.name}", tally(result))
     return card(title, f'<div class="why">{diff}{links.reasons()}</div>', "decisions.css")
 

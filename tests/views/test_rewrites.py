@@ -5,7 +5,6 @@ from playwright.sync_api import expect
 
 import amdgpu_lab as lab
 from amdgpu_lab.mir import build
-from amdgpu_lab.views.rewrites import Rewrites
 
 pytestmark = pytest.mark.needs("chromium")
 
@@ -25,7 +24,7 @@ def listing(function):
 
 
 def test_stepping_shows_one_rewrite_at_a_time(show, folded):
-    page = show(Rewrites(folded))
+    page = show(lab.step(folded))
     assert code(page) == listing(folded.before)
     for _ in range(3):
         page.get_by_label("Forward one step").click()
@@ -39,14 +38,14 @@ def test_stepping_shows_one_rewrite_at_a_time(show, folded):
 
 
 def test_refusals_can_be_passed_over(show, folded):
-    page = show(Rewrites(folded))
+    page = show(lab.step(folded))
     page.get_by_label("stop at refusals").uncheck()
     page.get_by_label("Forward one step").click()
     expect(page.locator(".rewrite-counter")).to_have_text("step 3 of 8")
 
 
 def test_clicking_an_unchanged_instruction_says_what_blocked_it(show, folded):
-    page = show(Rewrites(folded))
+    page = show(lab.step(folded))
     page.locator(".lab-line", has_text="V_MUL_LO").click()
     answer = page.locator(".rewrite-answer")
     expect(answer).to_contain_text("takes no literal before gfx10")
@@ -78,7 +77,7 @@ def shuffling(function, log):
 )
 def test_the_last_step_is_the_result_of_the_pass(show, example, stage, name):
     result = lab.run_pass(lab.example(example, stage), name)
-    page = show(Rewrites(result))
+    page = show(lab.step(result))
     page.get_by_label("Last step").click()
     assert code(page) == listing(result.after)
     steps = len(result.decisions) + (name is shuffling)
@@ -88,9 +87,8 @@ def test_the_last_step_is_the_result_of_the_pass(show, example, stage, name):
 def test_in_jupyterlab_the_step_goes_both_ways_and_a_badge_leads_to_its_reason(jupyterlab):
     jupyterlab.run(
         "import amdgpu_lab as lab, ipywidgets\n"
-        "from amdgpu_lab.views.rewrites import Rewrites\n"
         "result = lab.run_pass(lab.example('folding'), 'si-fold-operands')\n"
-        "steps, echo = Rewrites(result), ipywidgets.Label()\n"
+        "steps, echo = lab.step(result), ipywidgets.Label()\n"
         "steps.observe(lambda it: setattr(echo, 'value', f'Python sees {it.new}'), 'step')\n"
         "steps.step = 4\n"
         "ipywidgets.VBox([steps, echo])",

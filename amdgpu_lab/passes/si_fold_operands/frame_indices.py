@@ -97,7 +97,7 @@ def add_on_the_vector_unit(copy: Instruction, folding: Folding) -> None:
     vector = _build_vector_form(name, copy.reg(0), sources, scalar, folding)
     copy.remove()
     scalar.replace_with(vector)
-    folding.log.applied(rule, f"{intro}, so {name} computes it there.", vector, scalar, copy)
+    folding.log.applied(rule, f"{intro}, so {name} computes it there.", scalar, vector, copy)
 
 
 def _slot_last(first: Operand, second: Operand) -> tuple[Operand, Operand] | None:

@@ -85,6 +85,9 @@ def _swap_sources(fold: Fold, folding: Folding) -> Remedy | None:
 
 
 def _replace(fold: Fold, folding: Folding) -> None:
+    if folding.log.ignored:  # Let the log say which limits are being passed over.
+        for waived in obstacles(fold.user, fold.use.position, fold.value):
+            folding.blocks(fold.rule, waived.condition, fold, waived.reason)
     if isinstance(fold.value, Reg):
         _replace_with_register(fold, fold.value, folding)
         return

@@ -57,6 +57,7 @@ def test_a_condition_blocks_a_fold_until_it_is_switched_off(condition):
     assert condition in {decision.condition for decision in careful.decisions}
     assert condition not in {decision.condition for decision in careless.decisions}
     assert str(careless.after) != str(careful.after)
+    assert any(f"it breaks '{condition}'" in each.reason for each in careless.decisions)
 
 
 def test_the_reason_names_the_line_that_writes_exec():
