@@ -65,7 +65,8 @@ def condition(instruction: Instruction, operands: Operands) -> Reader:
     """Whether each wave takes a conditional branch."""
     name, when_zero = _CONDITIONS[base_name(instruction.name)]
     if name == "exec":
-        return (lambda waves: waves.exec == 0) if when_zero else lambda waves: waves.exec != 0
+        none = operands.lanes.none
+        return (lambda waves: waves.exec == none) if when_zero else lambda waves: waves.exec != none
     read = operands.read_mask(operands.vcc) if name == "vcc" else operands.read(Reg(register(name)))
     return lambda waves: (waves.first_active(read(waves)) == 0) == when_zero
 

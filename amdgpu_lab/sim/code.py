@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
+from ..analysis.live_units import UnitLiveness
 from ..analysis.loops import Loops
 from ..errors import SimulationError
 from ..mir import Block, Function, Instruction
 from . import branches, usage
 from .branches import Exit
 from .decode import alu, decode
+from .fusion import fuse
+from .keys import EXEC, PHYSICAL
 from .operands import Operands, Reader
 from .operation import Run, Step, Unsupported, in_every_lane, nothing
 from .phis import Phis, early_wakings
@@ -20,6 +25,9 @@ from .waves import Waves
 
 if TYPE_CHECKING:
     from .program import Program
+
+_HIDDEN_READ = re.compile(r"S_MOVREL|S_CMOV|\$src_(scc|vccz)|INLINEASM")
+HOT = 20  # Visits after which fusing a segment has paid for itself.
 
 
 class Segment:
@@ -29,23 +37,31 @@ class Segment:
         self, code: Code, block: Block, instructions: list[Instruction], rank: int
     ) -> None:
         self.code, self.block, self.instructions, self.rank = code, block, instructions, rank
-        self.last = instructions[-1] if instructions else None
+        # The instruction by which a wave leaves, if it does not simply go on.
+        self.last = next((i for i in instructions if branches.exit_of(i) is not Exit.FALL), None)
         self.exit = branches.exit_of(self.last) if self.last else Exit.FALL
+        self.stops = self.exit not in (Exit.FALL, Exit.JUMP, Exit.BRANCH)
         self.length = max(len(instructions), 1)
         self.next: Segment | None = None
         self.taken: Segment | None = None
         self.condition: Reader | None = None
         self.steps: list[Step] = []
-        self.runs: list[Run] | None = None
+        self.runs: list[Run] | None = None  # Set once it has run often enough to be fused.
+        self._visits = 0
 
     def prepare(self) -> list[Run]:
-        self.steps = usage.with_lane_counts(self.code.steps_of(self))
-        if self.exit is Exit.BRANCH and self.last:
-            self.condition = branches.condition(self.last, self.code.operands)
-        self.runs = [step.run for step in self.steps]
+        """What to run on this visit."""
+        if not self._visits:
+            self.steps = usage.with_lane_counts(self.code.steps_of(self))
+            if self.exit is Exit.BRANCH and self.last:
+                self.condition = branches.condition(self.last, self.code.operands)
+        self._visits += 1
+        if self._visits < HOT:
+            return [step.run for step in self.steps]
+        self.runs = fuse(self.steps, self.code.program.lanes, self.code.is_dead)
         return self.runs
 
-    @property
+    @cached_property
     def kinds(self) -> Counter[str]:
         return Counter(kind for each in self.instructions if (kind := usage.kind_of(each)))
 
@@ -107,9 +123,25 @@ class Code:
             steps += self._guarded(instruction, lambda i=instruction: [self._decode(i)])  # type: ignore[misc]
         if is_last and not terminators:
             steps += self._phi_copies(block, vector=True)
-        if is_last or segment.last in terminators:
+        if is_last or segment.instructions[-1] in terminators:
             steps += self._phi_copies(block, vector=False)
         return steps
+
+    def is_dead(self, key: int, step: Step) -> bool:
+        """Whether a physical scalar register is certain not to be read after this step."""
+        if key >= PHYSICAL or key & ~1 == EXEC or step.instruction not in self._live_after:
+            return False
+        return not self._live_after[step.instruction] >> 2 * key & 3
+
+    @cached_property
+    def _live_after(self) -> dict[Instruction | None, int]:
+        """Empty where registers may be read without being named, as by a caller or an index."""
+        function = self.function
+        hidden = (_HIDDEN_READ.search(str(each)) for each in function.instructions())
+        if not function.is_entry or self.program.makes_calls or any(hidden):
+            return {}
+        walks = map(UnitLiveness(function).walk, function.blocks)
+        return {instruction: after for walk in walks for instruction, _, after in walk}
 
     def _phi_copies(self, block: Block, *, vector: bool) -> list[Step]:
         phis = [phi for successor in block.successors for phi in successor.phis]
@@ -155,9 +187,14 @@ class Code:
 
 
 def _cut(block: Block) -> list[list[Instruction]]:
+    """`_term` moves after SI_IF and its kind run before the branch, which lowering puts last."""
     runs: list[list[Instruction]] = [[]]
+    leaving: Instruction | None = None
     for instruction in block:
-        runs[-1].append(instruction)
-        if instruction.next and branches.exit_of(instruction) is not Exit.FALL:
+        if leaving and not (leaving.name.startswith("SI_") and instruction.name.endswith("_term")):
             runs.append([])
+            leaving = None
+        runs[-1].append(instruction)
+        if branches.exit_of(instruction) is not Exit.FALL:
+            leaving = instruction
     return runs

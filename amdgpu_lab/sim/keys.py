@@ -7,7 +7,7 @@ from collections.abc import Hashable
 from ..target import PhysReg, register, register_at
 from .registers import VECTOR
 
-_PHYSICAL = 2048  # More dwords than all the register files together.
+PHYSICAL = 2048  # More dwords than all the register files together.
 
 
 def physical_key(reg: PhysReg) -> int:
@@ -28,7 +28,7 @@ class Keys:
     def __init__(self) -> None:
         self._first: dict[Hashable, int] = {}
         self._owners: dict[int, tuple[Hashable, int]] = {}
-        self._next = {False: _PHYSICAL, True: VECTOR + _PHYSICAL}
+        self._next = {False: PHYSICAL, True: VECTOR + PHYSICAL}
         self._internal: dict[Hashable, int] = {}
 
     def of(self, owner: Hashable, dwords: int, is_vector: bool) -> int:

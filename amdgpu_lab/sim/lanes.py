@@ -9,7 +9,7 @@ wave and a thousand. Words are never changed in place.
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from itertools import groupby
 from typing import Any, TypeAlias
 
@@ -17,9 +17,9 @@ import numpy as np
 
 Word: TypeAlias = Any
 
-UINT = {8: np.uint8, 16: np.uint16, 32: np.uint32, 64: np.uint64}
+UINT: dict[int, Any] = {8: np.uint8, 16: np.uint16, 32: np.uint32, 64: np.uint64}
 ZERO = np.uint32(0)
-_SHIFT = np.uint64(32)
+_SHIFT = np.array(32, np.uint64)  # Beside an array, NumPy is quickest with a 0-d array.
 
 
 def differs_by_lane(word: Word) -> bool:
@@ -40,12 +40,17 @@ def select(condition: Word, chosen: Word, otherwise: Word) -> Word:
 
 def join(low: Word, high: Word) -> Word:
     """Two dwords as one 64-bit word."""
-    return np.uint64(high) << _SHIFT | np.uint64(low)
+    if low.ndim or high.ndim:
+        return np.left_shift(high, _SHIFT, dtype=np.uint64) | low
+    return np.uint64(int(high) << 32 | int(low))
 
 
 def split(wide: Word) -> tuple[Word, Word]:
     """The low and high dwords of a 64-bit word."""
-    return np.uint32(wide), np.uint32(wide >> _SHIFT)
+    if wide.ndim:
+        dwords = np.ascontiguousarray(wide).view(np.uint32)
+        return dwords[..., ::2].copy(), dwords[..., 1::2].copy()
+    return np.uint32(int(wide) & 0xFFFFFFFF), np.uint32(int(wide) >> 32)
 
 
 class Lanes:
@@ -62,15 +67,23 @@ class Lanes:
     def pack(self, flags: Word) -> Word:
         if not flags.ndim or flags.shape[-1] == 1:
             return flags * self.all
-        masks = np.packbits(flags, None, "little").view(self.mask_type)
-        return masks[0] if len(masks) == 1 else masks[:, None]
+        if flags.size == self.size:
+            return self._bits.dot(flags.ravel())
+        return np.packbits(flags, None, "little").view(self.mask_type)[:, None]
 
     def unpack(self, mask: Word) -> Word:
         """A mask that itself differs by lane gives each lane its own bit of its own value."""
-        if not mask.ndim or mask.shape[-1] > 1:
+        if not mask.ndim:
+            return _flags_of(int(mask), self.size)
+        if mask.shape[-1] > 1:
             return (self._bits & mask).astype(bool)
         flags = np.unpackbits(np.ascontiguousarray(mask).view(np.uint8), None, None, "little")
         return flags.view(bool).reshape(-1, self.size)
+
+    def spread(self, mask: Word) -> Word:
+        """A mask as a dword per lane: all ones or zero."""
+        rows = np.ascontiguousarray(mask).view(np.uint8).ravel()
+        return _BYTE_DWORDS.take(rows, axis=0).reshape(-1, self.size)
 
     def pick(self, word: Word, lane: Word) -> Word:
         """The value that `word` has in lane `lane`, which may differ by wave or by lane."""
@@ -83,6 +96,16 @@ class Lanes:
     def first(self, mask: Word) -> Word:
         """The lowest lane of a mask; lane 0 if it is empty."""
         return np.bitwise_count(~mask & (mask - self.mask_type(1))) & np.uint8(self.size - 1)
+
+
+_BYTE_FLAGS = [bytes(byte >> bit & 1 for bit in range(8)) for byte in range(256)]
+_BYTE_DWORDS = np.array([list(flags) for flags in _BYTE_FLAGS], np.uint32) * np.uint32(0xFFFFFFFF)
+
+
+@lru_cache(maxsize=256)
+def _flags_of(mask: int, size: int) -> Word:
+    parts = [_BYTE_FLAGS[byte] for byte in mask.to_bytes(size // 8, "little")]
+    return np.frombuffer(b"".join(parts), bool)
 
 
 @cache

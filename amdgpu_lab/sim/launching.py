@@ -109,7 +109,7 @@ def launch(
                 lds_size=packed.lds_size, scratch_size=scratch_size,
             )  # fmt: skip
             machine.first_wave = first * per_group
-            machine.on_progress = lambda ended, done=machine.first_wave: progress.show(done + ended)  # type: ignore[misc]
+            machine.on_progress = lambda ended, done=machine.first_wave: progress.show(done + ended)
             ids = grid.identities(batch, program.lanes)
             start(machine, ids.exec)
             abi.set_inputs(machine, ids, pointers, packed.data)

@@ -6,7 +6,6 @@ furthest behind go first, so that they catch the others up and run together agai
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable
 from typing import Protocol
 
@@ -67,7 +66,7 @@ class Machine:
         self.on_progress: Callable[[int], None] | None = None
         self.first_wave = 0  # The number, within the launch, of this batch's first wave.
         self.findings: dict[tuple[Kind, Instruction], Finding] = {}
-        self.visits: Counter[Segment] = Counter()
+        self.visits: dict[Segment, int] = {}  # How many waves have run each segment.
         self.active_lanes = self.steps = 0
         self._has_ended = np.zeros(count, bool)
         self._ready: dict[Place, Word] = {}
@@ -131,13 +130,13 @@ class Machine:
         visits, count = self.visits, waves.count
         behind = min(map(_rank, self._ready), default=None)
         while True:
-            runs = segment.runs or segment.prepare()
+            runs = segment.runs if segment.runs is not None else segment.prepare()
             if is_traced:
                 self._run_traced(waves, segment)
             else:
                 for run in runs:
                     run(waves)
-            visits[segment] += count
+            visits[segment] = visits.get(segment, 0) + count
             self.steps += segment.length
             if self.steps > self._next_check:
                 self._check_limit(segment)
@@ -152,9 +151,9 @@ class Machine:
                 elif takers:
                     self._send(call, segment.taken, waves.rows[taken[:, 0]])
                     return self._send(call, segment.next, waves.rows[~taken[:, 0]])
-            elif segment.exit is Exit.JUMP:
+            elif segment.taken:
                 following = segment.taken
-            elif segment.exit is not Exit.FALL:
+            elif segment.stops:
                 return self._leave(waves, call, segment)
             if following is None:
                 return self._return(waves, call, None)

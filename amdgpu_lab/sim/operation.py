@@ -29,6 +29,32 @@ class Target(NamedTuple):
 NOWHERE = Target(DISCARD, "whole")
 
 
+class Input(NamedTuple):
+    """A register of 32 or 64 bits and what to do to it; or with no key, a constant."""
+
+    key: int | None
+    bits: int = 32
+    convert: Callable[[Word], Word] | None = None
+    constant: Word = None
+
+
+class Output(NamedTuple):
+    key: int
+    bits: int
+    kind: str  # "integer", "float" or "flag"
+    convert: Callable[[Waves, Word], Word]  # To raw bits.
+
+
+class Form(NamedTuple):
+    """A step that is no more than a function of whole registers, which `fusion` can inline."""
+
+    function: Callable[..., Word]
+    inputs: Sequence[Input]
+    outputs: Sequence[Output]
+    sets_scc: bool  # To whether the last output is not zero.
+    uses_exec: bool
+
+
 @dataclass(frozen=True)
 class Step:
     """What running one instruction does. One with no `instruction` is hidden from traces."""
@@ -37,6 +63,7 @@ class Step:
     instruction: Instruction | None
     writes: tuple[int, ...] = ()  # The keys that it may change.
     meaning: str = ""  # A sentence without its full stop: "Adds %1 and %2".
+    form: Form | None = None
 
     @property
     def writes_exec(self) -> bool:
@@ -111,8 +138,12 @@ def in_every_lane(step: Step) -> Step:
     return Step(run, step.instruction, step.writes, f"{step.meaning}, in every lane")
 
 
+def idle(waves: Waves) -> None:
+    pass
+
+
 def nothing(instruction: Instruction, meaning: str) -> Step:
-    return Step(lambda waves: None, instruction, (), meaning)
+    return Step(idle, instruction, (), meaning)
 
 
 def constant(word: Word) -> Callable[[Waves], Word]:

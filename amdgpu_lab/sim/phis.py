@@ -73,6 +73,6 @@ def early_wakings(block: Block, operands: Operands) -> list[Step]:
             if not any(other.writes(saved.register) for other in earlier):
                 mask = operands.read_mask(saved)
                 sink: Sink = operands.sink(operands.exec, operands.lanes.size)
-                step = as_step(instruction, [(lambda w, m=mask: w.exec | m(w), sink)], "")  # type: ignore[misc]
+                step = as_step(instruction, [(lambda w, m=mask: w.exec | m(w), sink)], "")
                 steps.append(replace(step, instruction=None))
     return steps

@@ -81,10 +81,16 @@ class TraceRecorder:
         for (access, start, size), loaded in zip(pieces, values, strict=False):
             words = np.broadcast_to(self._own(loaded.value), self.size)
             for space, lanes, addresses in access.made_by(self._position):
-                addresses = np.uint64(addresses) + np.uint64(start)
+                addresses = addresses.astype(np.uint64) + np.uint64(start)
                 moved = words[lanes] & np.uint32((1 << 8 * size) - 1)
                 event = MemoryEvent(
-                    kind, space.name, size, np.uint8(lanes), addresses, moved, access.is_scalar
+                    kind,
+                    space.name,
+                    size,
+                    lanes.astype(np.uint8),
+                    addresses,
+                    moved,
+                    access.is_scalar,
                 )
                 self.events[number].append(event)
                 if space is self.machine.scratch and kind == "store" and np.ptp(addresses) == 0:

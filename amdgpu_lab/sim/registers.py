@@ -114,10 +114,13 @@ class Registers(dict[int, Word]):
     look-up. Reading any other notes its key in `unusual`, for the instruction to deal with.
     """
 
+    __slots__ = "_fetched", "bank", "held", "lanes", "rows", "unusual", "whole_pairs", "world"
+
     def __init__(self, bank: Bank, rows: Word) -> None:
         self.bank, self.rows, self.lanes = bank, rows, bank.lanes
         self.held: dict[int, Cell] = {}
         self.unusual: list[int] = []
+        self.whole_pairs: set[int] = set()  # The pairs that have not been split into dwords.
         self.world = 0
         self._fetched: dict[int, Cell] = {}
 
@@ -143,6 +146,7 @@ class Registers(dict[int, Word]):
         if key not in self:
             if key >= 0 and PAIR + (key & ~1) in self:
                 self[key & ~1], self[key | 1] = split(self[PAIR + (key & ~1)])
+                self.whole_pairs.discard(key & ~1)
             else:
                 cell = self._fetched[key] = self.bank.take(key, self.rows)
                 self._keep(key, cell)
@@ -168,7 +172,7 @@ class Registers(dict[int, Word]):
 
     def set(self, key: int, value: Word) -> None:
         """Give a dword a defined value in every lane."""
-        if key < VECTOR:
+        if key < VECTOR and PAIR + (key & ~1) in self:
             self._unpair(key)
         self[key] = value
         if key in self.held:
@@ -177,17 +181,16 @@ class Registers(dict[int, Word]):
     def set_pair(self, key: int, value: Word) -> None:
         """Give two scalar dwords a 64-bit value, which is split only if a half is asked for."""
         self[PAIR + key] = value
-        self.pop(key, None)
-        self.pop(key + 1, None)
-        if self.held:
-            self.held.pop(key, None)
-            self.held.pop(key + 1, None)
+        if key not in self.whole_pairs:
+            self.whole_pairs.add(key)
+            for half in (key, key + 1):
+                self.pop(half, None)
+                self.held.pop(half, None)
 
     def flush(self) -> None:
         """Store what has changed in the bank."""
-        for key in [key - PAIR for key in self if key >= PAIR]:
+        for key in list(self.whole_pairs):
             self.cell(key)
-            self.cell(key + 1)
         for key, value in self.items():
             fetched = self._fetched.get(key)
             if key < PAIR and not (fetched and fetched.value is value and fetched.is_plain):
@@ -200,4 +203,5 @@ class Registers(dict[int, Word]):
         """Drop everything, to be fetched again. For after the bank has been changed."""
         self.clear()
         self.held.clear()
+        self.whole_pairs.clear()
         self._fetched.clear()

@@ -108,7 +108,7 @@ class Trace:
         return [step.instruction for step in self._decoded if step.instruction]
 
     def instruction(self, step: int) -> Instruction:
-        return self.instructions[self.indices[step]]
+        return self.instructions[int(self.indices[step])]
 
     def sentence(self, step: int) -> str:
         """What a step did, in words."""

@@ -52,9 +52,7 @@ def with_lane_counts(steps: list[Step]) -> list[Step]:
 def _count_lanes(weight: int) -> Step:
     def run(waves: Waves) -> None:
         mask = waves.exec
-        lanes = (
-            int(np.bitwise_count(mask).sum()) if mask.ndim else int(mask).bit_count() * waves.count
-        )
+        lanes = int(np.bitwise_count(mask).sum()) if mask.ndim else mask.bit_count() * waves.count
         waves.machine.active_lanes += weight * lanes
 
     return Step(run, None)

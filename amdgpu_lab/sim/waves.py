@@ -28,6 +28,8 @@ class Doubt(NamedTuple):
 
 
 class Waves(Registers):
+    __slots__ = "_active", "_blend", "_exec_key", "all_active", "count", "exec", "machine", "shape"
+
     def __init__(self, machine: Machine, rows: Word) -> None:
         super().__init__(machine.bank, rows)
         self.machine = machine
@@ -43,8 +45,7 @@ class Waves(Registers):
         self.exec = mask
         self._active: Word = None
         self._blend: Word = None
-        differences = mask != self.lanes.all
-        self.all_active = not (np.count_nonzero(differences) if mask.ndim else differences)
+        self.all_active = not np.count_nonzero(~mask) if mask.ndim else not ~mask
 
     def exec_written(self, instruction: Instruction) -> None:
         mask = self[self._exec_key]
@@ -73,11 +74,24 @@ class Waves(Registers):
     def under_exec(self, new: Word, old: Word) -> Word:
         """`new` in the active lanes, `old` in the rest."""
         if self.count == 1:
-            return np.where(self.active, new, old)
+            active = self._active if self._active is not None else self.active
+            if old.ndim != 1 or new.ndim > 1 or active.ndim > 1:
+                return np.where(active, new, old)
+            merged = old.copy()
+            if new.ndim:
+                np.copyto(merged, new, "unsafe", active)
+            else:
+                merged[active] = new
+            return merged
         # On large arrays, three bitwise passes are much quicker than one that branches.
         if self._blend is None:
-            self._blend = np.negative(self.active, dtype=np.uint32, casting="unsafe")
-        return (new ^ old) & self._blend ^ old
+            self._blend = self.lanes.spread(self.exec)
+        merged = new ^ old
+        if merged.shape != self.shape:
+            return merged & self._blend ^ old
+        merged &= self._blend
+        merged ^= old
+        return merged
 
     # Writing
 
@@ -85,8 +99,8 @@ class Waves(Registers):
         """Give a vector dword a defined value in the active lanes."""
         if self.all_active:
             self.set(key, value)
-        elif key in self:
-            self[key] = self.under_exec(value, self[key])
+        elif (present := self.get(key)) is not None:
+            self[key] = self.under_exec(value, present)
         else:
             old = self.cell(key)
             value = self.under_exec(value, old.value)
@@ -116,6 +130,15 @@ class Waves(Registers):
             self.set(key, value)
 
     # Reading what is undefined or has not arrived
+
+    def can_overlook(self) -> bool:
+        """Whether the unusual registers just read are so only in inactive lanes. Forgets them."""
+        keys, self.unusual = self.unusual, []
+        for key in keys:
+            cell = self.held[key]
+            if key < VECTOR or cell.awaited or anywhere(cell.undefined & self.exec):
+                return False
+        return True
 
     def doubt(
         self, compute: Compute, reader: Instruction | None, *, across_lanes: bool = True

@@ -3,29 +3,25 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 
-from ...mir import BlockRef, Instruction, Reg
-from ...target import register
+from ...mir import Instruction, Reg
 from .. import modes
 from ..isa import DEFINITIONS, Definition, base_name
 from ..isa.numbers import unsigned
 from ..lanes import Word, join
 from ..operands import Operands, Reader, Sink
-from ..operation import Step, Target, Unsupported, operation
+from ..operation import Step, Target, operation
 from ..waves import Compute, Waves, Words
 from . import results, sources
-from .dpp import Shuffle
+from .binding import SCC, Binding, Evaluate
+from .forms import form_of
 from .results import SCC_SINK, before
-from .sources import OP_SEL, Source, dtype_of
 
-_SCC = register("scc")
 _DUAL = re.compile(r"V_DUAL_(\w+?)_X_(\w+)")
-Evaluate = Callable[[Waves], Any]
 
 
 def definitions_of(opcode_name: str) -> list[Definition]:
@@ -44,216 +40,125 @@ def decode(instruction: Instruction, operands: Operands) -> Step | None:
     destinations = [instruction.reg(position) for position in range(opcode.num_defs)]
     uses = range(opcode.num_defs, len(opcode.operands))
     if len(definitions) == 1:
-        plan = _Plan(definitions[0], instruction, operands, destinations, uses)
-        return operation(
-            instruction, plan.compute, plan.targets, plan.meaning, across_lanes=plan.across_lanes
-        )
-    # Both halves of a dual instruction read their sources before either writes.
+        return _step(Binding(definitions[0], instruction, operands, destinations, uses))
     middle = opcode.positions.get("src0Y_modifiers", opcode.positions["src0Y"])
-    x, y = (
-        _Plan(definition, instruction, operands, [destination], part)
-        for definition, destination, part in zip(
-            definitions,
-            destinations,
-            (range(uses.start, middle), range(middle, uses.stop)),
-            strict=True,
-        )
-    )
+    x = Binding(definitions[0], instruction, operands, destinations[:1], range(uses.start, middle))
+    y = Binding(definitions[1], instruction, operands, destinations[1:], range(middle, uses.stop))
+    # Both halves of a dual instruction read their sources before either writes.
+    call_x, call_y = x.call(), y.call()
+    sinks = [*_sinks(x), *_sinks(y)]
+    compute = _spread(lambda waves: (call_x(waves), call_y(waves)), sinks)
     meaning = f"{x.meaning}. At the same time, {y.meaning[0].lower()}{y.meaning[1:]}"
-    return operation(
-        instruction, lambda w: (*x.compute(w), *y.compute(w)), [*x.targets, *y.targets], meaning
+    return operation(instruction, compute, [t for sink in sinks for t in sink.targets], meaning)
+
+
+def _step(binding: Binding) -> Step:
+    definition, instruction = binding.definition, binding.instruction
+    if definition.name.startswith("V_PK_"):
+        evaluate, sink = _packed(binding)
+        meaning = f"{binding.meaning}, for each of two elements"
+        return operation(instruction, _spread(evaluate, [sink]), sink.targets, meaning)
+    call, sinks = binding.call(), _sinks(binding)
+    sets_scc = instruction.opcode.is_salu and SCC in instruction.opcode.implicit_defs
+    sets_scc = sets_scc and SCC_SINK not in sinks
+    writes_exec_too = "V_CMP" in definition.name and definition.name.split("_")[1].endswith("X")
+    writes_exec_too = writes_exec_too and "nosdst" not in instruction.name
+    evaluate = _strict_on_undefined(call, binding.readers) if "_CMP" in definition.name else call
+    if sets_scc:
+        evaluate, every = _with_nonzero_flag(evaluate, len(sinks)), [*sinks, SCC_SINK]
+    elif writes_exec_too:
+        evaluate, every = _twice(evaluate), [*sinks, _flags_sink(binding, binding.operands.exec)]
+    else:
+        every = sinks
+    targets = [target for sink in every for target in sink.targets]
+    if definition.ignores_exec:
+        targets = [Target(target.key, "whole") for target in targets]
+    across_lanes = definition.across_lanes or binding.shuffle is not None
+    compute = _spread(evaluate, every)
+    step = operation(instruction, compute, targets, binding.meaning, across_lanes=across_lanes)
+    if across_lanes or writes_exec_too:
+        return step
+    return replace(
+        step, form=form_of(binding, sinks, partial(_to_bits, binding), sets_scc=sets_scc)
     )
 
 
-class _Plan:
-    """One definition bound to one instruction's operands."""
+def _sinks(binding: Binding) -> list[Sink]:
+    remaining = iter(binding.destinations)
+    return [
+        _sink(binding, kind, None if kind == "exec" else next(remaining, None))
+        for kind in binding.definition.results
+    ]
 
-    def __init__(
-        self,
-        definition: Definition,
-        instruction: Instruction,
-        operands: Operands,
-        destinations: list[Reg],
-        uses: range,
-    ) -> None:
-        self.definition, self.instruction, self.operands = definition, instruction, operands
-        self.opcode, self.destinations = instruction.opcode, destinations
-        self.is_vector = self.opcode.is_valu or self.opcode.is_ds or self.opcode.name[:2] == "V_"
-        self.shuffle = (
-            Shuffle(instruction, operands.lanes) if "dpp" in self.opcode.name.lower() else None
+
+def _sink(binding: Binding, kind: str, destination: Reg | None) -> Sink:
+    operands, instruction = binding.operands, binding.instruction
+    if kind == "flag" and binding.is_vector:
+        implied = operands.exec if "nosdst" in instruction.name else operands.vcc
+        return _flags_sink(binding, destination or implied)
+    if kind == "flag":
+        return results.scalar_flag_sink(destination, operands) if destination else SCC_SINK
+    destination, bits = destination or operands.exec, binding.bits_of(kind)
+    if operands.is_scalar_place(destination):
+        sink = operands.sink(destination, bits, clears=True)
+        sink = before(sink, Waves.first_active if binding.varies else None)
+    else:
+        sink = results.value_sink(destination, bits, instruction, operands)
+    if shuffle := binding.shuffle:
+        old = operands.read(results.previous_value(instruction), bits)
+        sink = before(sink, lambda waves, new: np.where(shuffle.writers(waves), new, old(waves)))
+    return before(sink, _to_bits(binding, kind))
+
+
+def _to_bits(binding: Binding, kind: str) -> results.Finish:
+    kind = f"u{binding.bits_of(kind)}" if kind in ("mask", "exec", "flag") else kind
+    flush = modes.flusher(kind, binding.operands.program, is_input=False)
+    return results.to_bits(kind, binding.instruction, flush)
+
+
+def _flags_sink(binding: Binding, destination: Reg) -> Sink:
+    sink, shuffle = binding.operands.flags_sink(destination), binding.shuffle
+    return before(sink, (lambda waves, flags: flags & shuffle.writers(waves)) if shuffle else None)
+
+
+def _packed(binding: Binding) -> tuple[Evaluate, Sink]:
+    """The definition applied twice, to the lower and the upper elements."""
+    kind, operands = binding.definition.results[0], binding.operands
+    bits, finish = binding.bits_of(kind), _to_bits(binding, kind)
+
+    def element(upper: bool) -> Evaluate:
+        if binding.definition.name == "V_PK_MOV_B32":  # Each half has a source of its own.
+            source = binding.spare[0] if upper else binding.sources["a"]
+            return operands.read_dwords(source.operand, 2)[bool(source.modifiers & sources.OP_SEL)]
+        raw = (
+            sources.read_element(s, bits, operands, upper=upper) for s in binding.sources.values()
         )
-        self.across_lanes = definition.across_lanes or self.shuffle is not None
-        self.bound = self._bind(sources.sources_of(instruction, uses))
-        self.varies = any(operands.varies(source.operand) for source in self.bound.values())
-        names = {name: operands.name(source.operand) for name, source in self.bound.items()}
-        self.meaning = definition.description.format_map(names)
-        is_packed = definition.name.startswith("V_PK_")
-        evaluate, sinks = self._packed() if is_packed else self._plain()
-        self.targets = [target for sink in sinks for target in sink.targets]
-        if definition.ignores_exec:
-            self.targets = [Target(key, "whole") for key, _ in self.targets]
-        self.compute = _spread(evaluate, sinks)
+        return binding.call([binding.typed(read, kind) for read in raw])
 
-    # Sources
+    lower, higher = element(False), element(True)
 
-    def _bind(self, given: list[Source]) -> dict[str, Source]:
-        """The source for each parameter."""
-        bound, operands = {}, self.operands
-        given = [source for source in given if not isinstance(source.operand, BlockRef)]
-        if self.definition.name == "V_PK_FMAC_F16":  # It has no op_sel, and no tied operand.
-            given = [*given[:2], Source(self.destinations[0])]
-            given = [source._replace(modifiers=sources.OP_SEL_HI) for source in given]
-        for name, kind in self.definition.parameters.items():
-            if kind == "exec":
-                bound[name] = Source(operands.exec)
-            elif kind == "old":
-                bound[name] = Source(results.previous_value(self.instruction))
-            elif given:
-                bound[name] = given.pop(0)
-            elif kind == "flag":
-                bound[name] = Source(operands.vcc if self.is_vector else Reg(_SCC))
-            elif "BITOP2" in self.opcode.name:
-                bound[name] = Source(Reg(register("sgpr_null")))
-            else:
-                raise Unsupported("it has too few sources")
-        self.spare = given
-        return bound
+    def evaluate(waves: Waves) -> Word:
+        low, high = finish(waves, lower(waves)), finish(waves, higher(waves))
+        return join(low, high) if bits == 32 else np.uint32(low) | np.uint32(high) << 16
 
-    def _reader(self, source: Source, kind: str, is_first: bool) -> Reader:
-        operands = self.operands
-        if kind in ("mask", "exec"):
-            return operands.read_mask(source.operand)
-        if kind == "flag":
-            if self.is_vector:
-                return operands.read_flags(source.operand)
-            word = operands.read(
-                source.operand, 64 if getattr(source.operand, "bits", 0) > 32 else 32
-            )
-            return lambda waves: word(waves) != 0
-        kind = self.definition.results[0] if kind == "old" else kind
-        if "_MIX" in self.opcode.name:
-            read = sources.read_mixed(source, operands)
-        elif self.opcode.is_vop3p and source.value_type in ("v2f16", "v2i16"):
-            read = sources.read_both_halves(source, operands)
-        else:
-            is_select = self.definition.name.startswith(("V_CNDMASK", "V_SET_INACTIVE"))
-            read = sources.read_source(source, kind, operands, has_sign=kind[0] == "f" or is_select)
-        read = sources.viewed(read, dtype_of(kind))
-        if is_first and self.shuffle:
-            return self.shuffle.around(read)
-        read = sources.folded(read, source, operands, for_lanes=self.varies)
-        flush = modes.flusher(kind, operands.program, is_input=True)
-        return (lambda waves: flush(waves, read(waves))) if flush else read
-
-    def _call(self, readers: list[Reader]) -> Evaluate:
-        definition, instruction = self.definition, self.instruction
-        function = definition.function
-        if instruction.imm("clamp") and definition.results[0][0] in "iu":
-            function = definition.saturating or function
-        spare = iter(getattr(source.operand, "value", 0) for source in self.spare)
-        keywords = {
-            name: instruction.imm(name) if instruction.get(name) else next(spare, 0)
-            for name in definition.keywords
-            if name != "waves"
-        }
-        function = partial(function, **keywords) if keywords else function
-        if "waves" in definition.keywords:
-            return lambda waves: function(*[read(waves) for read in readers], waves=waves)
-        match readers:
-            case [a]:
-                return lambda waves: function(a(waves))
-            case [a, b]:
-                return lambda waves: function(a(waves), b(waves))
-            case [a, b, c]:
-                return lambda waves: function(a(waves), b(waves), c(waves))
-        return lambda waves: function(*[read(waves) for read in readers])
-
-    # Results
-
-    def _plain(self) -> tuple[Evaluate, list[Sink]]:
-        kinds, pairs = self.definition.results, self.definition.parameters.items()
-        readers = [self._reader(self.bound[n], kind, i == 0) for i, (n, kind) in enumerate(pairs)]
-        evaluate = self._call(readers)
-        if "_CMP" in self.definition.name:
-            evaluate = _undefined_where_sources_are(evaluate, readers)
-        remaining = iter(self.destinations)
-        sinks = [
-            self._sink(kind, None if kind == "exec" else next(remaining, None)) for kind in kinds
-        ]
-        if self.opcode.is_salu and _SCC in self.opcode.implicit_defs and SCC_SINK not in sinks:
-            call, is_single = evaluate, len(kinds) == 1
-            sinks.append(SCC_SINK)
-            if is_single:
-                return lambda waves: (value := call(waves), value != 0), sinks
-            return lambda waves: (*(values := call(waves)), values[-1] != 0), sinks
-        if (
-            self.definition.name.startswith(("V_CMPX", "V_CMPSX"))
-            and "nosdst" not in self.opcode.name
-        ):
-            call = evaluate
-            return lambda waves: (call(waves),) * 2, [*sinks, self._flags_sink(self.operands.exec)]
-        return evaluate, sinks
-
-    def _sink(self, kind: str, destination: Reg | None) -> Sink:
-        operands = self.operands
-        if kind == "flag":
-            if self.is_vector:
-                implied = operands.exec if "nosdst" in self.opcode.name else operands.vcc
-                return self._flags_sink(destination or implied)
-            return results.scalar_flag_sink(destination, operands) if destination else SCC_SINK
-        if kind in ("mask", "exec") or destination is None:
-            return self._one_per_wave(destination or operands.exec, operands.lanes.size)
-        bits = int(kind[1:])
-        if operands.is_scalar_place(destination):
-            sink = self._one_per_wave(destination, bits)
-        else:
-            sink = results.value_sink(destination, bits, self.instruction, operands)
-        if shuffle := self.shuffle:
-            old = operands.read(results.previous_value(self.instruction), bits)
-            sink = before(
-                sink, lambda waves, new: np.where(shuffle.writers(waves), new, old(waves))
-            )
-        flush = modes.flusher(kind, operands.program, is_input=False)
-        return before(sink, results.to_bits(kind, self.instruction, flush))
-
-    def _one_per_wave(self, destination: Reg, bits: int) -> Sink:
-        sink = self.operands.sink(destination, bits, clears=True)
-        collapses = self.varies and self.operands.is_scalar_place(destination)
-        return before(sink, Waves.first_active if collapses else None)
-
-    def _flags_sink(self, destination: Reg) -> Sink:
-        sink, shuffle = self.operands.flags_sink(destination), self.shuffle
-        return before(
-            sink, (lambda waves, flags: flags & shuffle.writers(waves)) if shuffle else None
-        )
-
-    def _packed(self) -> tuple[Evaluate, list[Sink]]:
-        """The definition applied twice, to the lower and the upper elements."""
-        kind, operands = self.definition.results[0], self.operands
-        bits, dtype = int(kind[1:]), dtype_of(kind)
-        finish = results.to_bits(kind, self.instruction, None)
-
-        def element(upper: bool) -> Evaluate:
-            if self.definition.name == "V_PK_MOV_B32":  # Each half has a source of its own.
-                source = self.spare[0] if upper else self.bound["a"]
-                return operands.read_dwords(source.operand, 2)[bool(source.modifiers & OP_SEL)]
-            raw = (
-                sources.read_element(s, bits, operands, upper=upper) for s in self.bound.values()
-            )
-            return self._call([sources.viewed(read, dtype) for read in raw])
-
-        lower, higher = element(False), element(True)
-
-        def evaluate(waves: Waves) -> Word:
-            low, high = finish(waves, lower(waves)), finish(waves, higher(waves))
-            return join(low, high) if bits == 32 else np.uint32(low) | np.uint32(high) << 16
-
-        self.meaning += ", for each of two elements"
-        return evaluate, [operands.sink(self.destinations[0], 2 * bits)]
+    return evaluate, operands.sink(binding.destinations[0], 2 * bits)
 
 
-def _undefined_where_sources_are(compare: Evaluate, readers: list[Reader]) -> Evaluate:
-    """Three worlds would seldom hit the value that a compare looks for, so it is stricter."""
+def _with_nonzero_flag(evaluate: Evaluate, count: int) -> Evaluate:
+    if count == 1:
+        return lambda waves: (value := evaluate(waves), value != 0)
+    return lambda waves: (*(values := evaluate(waves)), values[-1] != 0)
+
+
+def _twice(evaluate: Evaluate) -> Evaluate:
+    return lambda waves: (evaluate(waves),) * 2
+
+
+def _strict_on_undefined(compare: Evaluate, readers: list[Reader]) -> Evaluate:
+    """Three worlds would seldom hit the value that a compare looks for.
+
+    So its result is made undefined wherever a source is.
+    """
 
     def evaluate(waves: Waves) -> Word:
         if waves.world != 2:
@@ -272,17 +177,10 @@ def _undefined_where_sources_are(compare: Evaluate, readers: list[Reader]) -> Ev
 def _spread(evaluate: Evaluate, sinks: list[Sink]) -> Compute:
     """One word per target, from one result per sink."""
     spreads = [sink.spread for sink in sinks]
-    if len(sinks) == 1:
-        spread = spreads[0]
-        if spread is None:
-            return lambda waves: (evaluate(waves),)
-        return lambda waves: spread(waves, evaluate(waves))
-    if not any(spreads):
-        return evaluate
 
     def compute(waves: Waves) -> Words:
-        words: list[Word] = []
-        for spread, value in zip(spreads, evaluate(waves)):  # noqa: B905
+        values, words = evaluate(waves), list[Word]()
+        for spread, value in zip(spreads, values if len(sinks) > 1 else [values], strict=True):
             words += spread(waves, value) if spread else (value,)
         return words
 

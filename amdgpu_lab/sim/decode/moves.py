@@ -92,6 +92,12 @@ def copy(destination: Reg, source: Operand, operands: Operands) -> list[Move]:
         return [(flags, operands.flags_sink(destination))]
     if source_bits == 1 and destination.bits > 1 and not _is_vgpr(destination):
         return [(operands.read_flags(source), operands.flags_sink(destination))]
+    if isinstance(source, Reg) and source.is_undef and source.virtual and source_bits >= 32:
+        # Whatever the register holds, the result is undefined: read a dword that nothing writes.
+        is_vector = not operands.is_scalar_place(destination)
+        blank = operands.program.keys.of(("undef", is_vector), 1, is_vector)
+        dwords = range(len(operands.keys(destination)))
+        return [(lambda w: w[blank], Sink((operands.target(destination, i),))) for i in dwords]
     # A scalar register has room for one value: hardware would take the first active lane's.
     collapses = operands.is_scalar_place(destination) and operands.varies(source)
     finish = Waves.first_active if collapses else None

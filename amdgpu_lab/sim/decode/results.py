@@ -32,7 +32,7 @@ def before(sink: Sink, finish: Finish | None) -> Sink:
     return Sink(targets, lambda waves, word: spread(waves, finish(waves, word)))
 
 
-def to_bits(kind: str, instruction: Instruction, flush: Finish | None) -> Callable[..., Word]:
+def to_bits(kind: str, instruction: Instruction, flush: Finish | None) -> Finish:
     """Turns what a definition returns into raw bits, by way of the output modifiers."""
     dtype, raw = dtype_of(kind), UINT[int(kind[1:])]
     if kind[0] == "u":

@@ -6,17 +6,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...mir import Imm, Instruction, Operand, Reg
+from ...mir import Imm, Instruction, Operand
 from ..isa.numbers import field, unsigned
-from ..lanes import UINT, Word
+from ..lanes import UINT
 from ..operands import Operands, Reader
-from ..operation import constant
 
 NEG, ABS, OP_SEL, OP_SEL_HI, SEXT = 1, 2, 4, 8, 16
 NEG_HI, DESTINATION_HIGH = ABS, OP_SEL_HI
 # SDWA's selectors, as (first bit, number of bits).
 SELECTIONS = (0, 8), (8, 8), (16, 8), (24, 8), (0, 16), (16, 16), (0, 32)
 WHOLE_DWORD = 6
+_SELECTION_NAMES = "byte 0", "byte 1", "byte 2", "byte 3", "the low half", "the high half"
 
 _SOURCE_NAMES = {"", "imm", "immX", "simm16", "sdst", "sdst_in", "addr", "data0"}
 
@@ -62,9 +62,13 @@ def with_sign(read: Reader, bits: int, *, absolute: bool, negated: bool) -> Read
     """The abs and neg modifiers, which touch nothing but the sign bit."""
     if not (absolute or negated):
         return read
-    sign, none = UINT[bits](1 << bits - 1), UINT[bits](0)
-    keep, flip = ~(sign if absolute else none), sign if negated else none
+    keep, flip = UINT[bits]((1 << bits - absolute) - 1), UINT[bits](negated << bits - 1)
     return lambda waves: read(waves) & keep ^ flip
+
+
+def _selected(whole: Reader, selection: int, bits: int) -> Reader:
+    offset, count = SELECTIONS[selection]
+    return lambda waves: UINT[bits](field(whole(waves), offset, count))
 
 
 def read_source(source: Source, kind: str, operands: Operands, *, has_sign: bool) -> Reader:
@@ -72,12 +76,8 @@ def read_source(source: Source, kind: str, operands: Operands, *, has_sign: bool
     operand, modifiers, selection, _ = source
     bits = int(kind[1:])
     if selection != WHOLE_DWORD:
-        whole, (offset, count) = operands.read(operand), SELECTIONS[selection]
-        extends = modifiers & SEXT
-        whole = viewed(whole, np.int32 if extends else np.uint32)
-
-        def read(waves: Any) -> Word:
-            return UINT[bits](field(whole(waves), offset, count))
+        whole = viewed(operands.read(operand), np.int32 if modifiers & SEXT else np.uint32)
+        read = _selected(whole, selection, bits)
     else:
         read = operands.read(operand, bits, high=bits == 16 and bool(modifiers & OP_SEL))
     if not has_sign:
@@ -110,10 +110,14 @@ def read_mixed(source: Source, operands: Operands) -> Reader:
     return (lambda waves: unsigned(np.float32(read(waves).view(np.float16)))) if is_half else read
 
 
-def folded(read: Reader, source: Source, operands: Operands, *, for_lanes: bool) -> Reader:
-    """Works out a constant source once. NumPy is quickest with a 0-d array beside an array."""
-    if operands.constant_value(source.operand) is None:
-        return read
-    value = read(None)  # type: ignore[arg-type]
-    is_register = isinstance(source.operand, Reg)
-    return constant(np.asarray(value) if for_lanes and not is_register else value)
+def describe(source: Source, kind: str, operands: Operands) -> str:
+    """A source in words, with what its modifiers do and a float constant as a number."""
+    operand, modifiers = source.operand, source.modifiers
+    name, is_float = operands.name(operand), kind[0] == "f" and kind != "flag"
+    if isinstance(operand, Imm) and is_float and not source.value_type.startswith("v2"):
+        name = str(UINT[int(kind[1:])](np.int64(operand.value)).view(dtype_of(kind)))
+    if source.selection != WHOLE_DWORD:
+        name = f"{_SELECTION_NAMES[source.selection]} of {name}"
+    if is_float and not source.value_type.startswith("v2"):
+        name = "-" * (modifiers & NEG) + (f"|{name}|" if modifiers & ABS else name)
+    return name

@@ -274,7 +274,8 @@ def permute_bytes(high: U32, low: U32, selectors: U32) -> U32:
         selector = selectors >> position & 255
         byte = pool >> 8 * (selector & 7) & 255
         sign = (pool >> 16 * (selector & 3) + 15 & 1) * 255
-        chosen = np.select([selector < 8, selector < 12, selector == 12], [byte, sign, 0], 255)
+        fixed = np.uint64(selector > 12) * 255
+        chosen = np.select([selector < 8, selector < 12], [byte, sign], fixed)
         result = result | np.uint32(chosen) << position
     return result
 

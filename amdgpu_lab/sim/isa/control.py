@@ -34,6 +34,12 @@ def end_iteration(finished: Mask, exec: Exec) -> Exec:
     return exec & ~finished
 
 
+@defines("SI_KILL_I1_TERMINATOR")
+def kill_lanes(condition: Mask, fatal: Mask, exec: Exec) -> Exec:
+    """Turns off for good the lanes whose bit in {condition} is as in {fatal}."""
+    return exec & (condition ^ fatal)
+
+
 @defines("ENTER_STRICT_WWM SI_INIT_WHOLE_WAVE SI_WHOLE_WAVE_FUNC_SETUP")
 def enter_whole_wave(exec: Exec) -> tuple[Mask, Exec]:
     """Saves exec, then turns every lane on."""

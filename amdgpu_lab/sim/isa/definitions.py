@@ -21,7 +21,8 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Any, TypeAlias, TypeVar, get_args, get_origin
+from types import GenericAlias
+from typing import Annotated, Any, TypeAlias, TypeVar, get_args
 
 U16: TypeAlias = Annotated[Any, "u16"]
 I16: TypeAlias = Annotated[Any, "i16"]
@@ -81,7 +82,7 @@ class Definition:
     @cached_property
     def results(self) -> list[str]:
         returned = self.function.__annotations__["return"]
-        is_tuple = get_origin(returned) is tuple
+        is_tuple = isinstance(returned, GenericAlias)
         return [self._type(each) for each in (get_args(returned) if is_tuple else [returned])]
 
 

@@ -9,7 +9,8 @@ from ..lanes import UINT, Word
 
 
 def width(word: Word) -> int:
-    return int(8 * word.itemsize)
+    bits: int = 8 * word.itemsize
+    return bits
 
 
 def unsigned(word: Word) -> Word:
@@ -19,7 +20,9 @@ def unsigned(word: Word) -> Word:
 
 def like(word: Word, value: Word) -> Word:
     """`value` in the type of `word`, wrapping if it must."""
-    return word.dtype.type(np.int64(value) if isinstance(value, int) and value < 0 else value)
+    if isinstance(value, int):
+        return word.dtype.type(np.int64(value) if value < 0 else value)
+    return value if getattr(value, "dtype", None) is word.dtype else word.dtype.type(value)
 
 
 def shift_count(count: Word, word: Word) -> Word:

@@ -59,7 +59,7 @@ class Format(NamedTuple):
 
     def _one(self, bits: int) -> int:
         """The integer that stands for 1.0."""
-        return {"unorm": 2**bits - 1, "snorm": 2 ** (bits - 1) - 1}.get(self.number, 1)
+        return {"unorm": (1 << bits) - 1, "snorm": (1 << bits - 1) - 1}.get(self.number, 1)
 
     def _range(self, bits: int) -> tuple[int, int]:
         if self.number.endswith("norm"):
