@@ -1,0 +1,21 @@
+# conda env create -f environment.yml && conda activate amdgpu-lab && amdgpu-lab start
+name: amdgpu-lab
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - anywidget>=0.9
+  - ipywidgets>=8
+  - jupyterlab>=4
+  - matplotlib-base>=3.8
+  - numpy>=2
+  - pandas>=2.2.2
+  - pygments>=2.15
+  - pyyaml>=6
+  - tqdm>=4.66
+  - clang=22
+  - llvm-tools=22
+  - pip
+  - pip:
+      - --editable .
