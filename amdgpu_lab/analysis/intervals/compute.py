@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from ...errors import PassError
 from ...mir import Function, Instruction, Reg, VirtReg
 from .components import split_components
-from .ranges import LiveInterval, LiveRange, SubRange, Value, lanes_of, operands_of
+from .ranges import LiveInterval, LiveRange, SubRange, Value, is_named, lanes_of, operands_of
 from .reach import Merges, existing_merges, extend_to_uses
 from .slots import Slot, SlotIndexes, write
 
@@ -28,7 +28,7 @@ class LiveIntervals:
                 cause = f"live intervals need code without PHIs, and {function.name} has one"
                 raise PassError(cause, instruction.location, "run phi-node-elimination first")
         for register in list(function.virtual_registers):
-            if operands_of(register) and self[register].unread_values():
+            if is_named(register) and self[register].unread_values():
                 self.separate(self[register])
 
     def __getitem__(self, register: VirtReg) -> LiveInterval:
@@ -97,19 +97,22 @@ class LiveIntervals:
 
     def _compute(self, interval: LiveInterval) -> None:
         operands = operands_of(interval.register)
-        touching = [operand for operand in operands if operand.is_def or operand.reads]
         writes = [(self.slot_of(each), lanes_of(each)) for each in operands if each.is_def]
-        for lanes in _separate_parts(touching):
+        for lanes in _separate_parts(operands):
             slots = dict.fromkeys(slot for slot, written in writes if written & lanes)
             interval.subranges.append(SubRange(lanes, map(Value, slots)))
         interval.values = list(map(Value, dict.fromkeys(slot for slot, _ in writes)))
-        self.fill(interval)
+        self.fill(interval, operands=operands)
         self.mark_flags(interval)
 
-    def fill(self, interval: LiveInterval, merges: dict[LiveRange, Merges] | None = None) -> None:
+    def fill(
+        self,
+        interval: LiveInterval,
+        merges: dict[LiveRange, Merges] | None = None,
+        operands: list[Reg] | None = None,
+    ) -> None:
         """Work out the segments of an interval whose ranges list their definitions."""
-        merges = merges or {}
-        operands = operands_of(interval.register)
+        merges, operands = merges or {}, operands or operands_of(interval.register)
         for operand in operands:
             operand.is_kill = False
         reads = [(self.slot_of(operand), operand) for operand in operands if operand.reads]
@@ -128,7 +131,7 @@ class LiveIntervals:
             if interval not in merges:
                 defined = (v.slot for part in interval.subranges for v in part.values if v.slot & 3)
                 interval.values = list(map(Value, dict.fromkeys(defined)))
-        extend_to_uses(self.slots, interval, (slot for slot, _ in reads), (), merges.get(interval))
+        extend_to_uses(self.slots, interval, [slot for slot, _ in reads], (), merges.get(interval))
 
     def mark_flags(self, interval: LiveInterval) -> list[Instruction]:
         """Mark results `dead` and first writes of a part `undef`. Returns what is wholly dead."""
@@ -173,6 +176,7 @@ class LiveIntervals:
 
 def _separate_parts(operands: list[Reg]) -> list[int]:
     """The lanes of a register, in groups that every operand names together; none if it has one."""
+    operands = [operand for operand in operands if operand.is_def or not operand.is_undef]
     if not any(operand.subreg for operand in operands):
         return []
     parts: list[int] = []

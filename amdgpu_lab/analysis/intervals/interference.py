@@ -10,13 +10,16 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import filterfalse
 
-from ...mir import Block, Instruction, Reg, RegMask, VirtReg
+from ...mir import Instruction, Reg, RegMask, VirtReg
 from ...target import PhysReg
 from .compute import LiveIntervals
 from .ranges import LiveInterval, LiveRange, Value
 from .reach import extend_to_uses
 from .slots import Slot, after, is_boundary, write
+
+Pieces = list[tuple[int, LiveRange]]  # What is live in each row of a register, by offset.
 
 
 class Timeline:
@@ -53,6 +56,15 @@ class Timeline:
                 return True
         return False
 
+    def has_one_as_heavy(self, live: LiveRange, weight: float) -> bool:
+        """Whether the first interval to meet one of the segments of `live` weighs this much."""
+        for index, start in enumerate(live.starts):
+            position = bisect_right(self.ends, start)
+            if position < len(self.ends) and self.starts[position] < live.ends[index]:
+                if self.weights[position] >= weight:
+                    return True
+        return False
+
     def rivals(self, live: LiveRange, limit: int) -> dict[LiveInterval, None]:
         """The intervals that meet `live`. The search stops once it has found `limit`."""
         found: dict[LiveInterval, None] = {}
@@ -71,10 +83,12 @@ class Matrix:
     """Units against slots. The two halves of a register share a row unless some code parts them."""
 
     def __init__(self, intervals: LiveIntervals, reserved: int) -> None:
+        """`reserved` are the units that will never be asked about."""
         self.intervals, self.slots = intervals, intervals.slots
         self.assigned: dict[VirtReg, PhysReg] = {}
         self.timelines: dict[int, Timeline] = defaultdict(Timeline)
         self._placed: dict[VirtReg, list[tuple[Timeline, list[Slot]]]] = {}
+        self._lines: dict[PhysReg, list[Timeline | LiveRange]] = {}
         self.call_slots: list[Slot] = []
         self.call_clobbers: list[int] = []
         self.written_units = 0
@@ -88,7 +102,7 @@ class Matrix:
             for operand in () if instruction.is_debug else instruction.operands:
                 if isinstance(operand, Reg):
                     register = operand.register
-                    if operand.bits == 16:
+                    if operand.subreg and operand.subreg.bits == 16:
                         self.units_per_row = 1
                     if isinstance(register, PhysReg):
                         if operand.is_def:
@@ -98,6 +112,9 @@ class Matrix:
                 elif isinstance(operand, RegMask):
                     self.call_slots.append(write(self.slots.of(instruction)))
                     self.call_clobbers.append(~operand.preserved_units)
+        whole = {each.reg_class for each in self.intervals.function.virtual_registers}
+        if any(each and each.bits == 16 for each in (*whole, *named)):
+            self.units_per_row = 1
         return named
 
     def _fixed_ranges(self, operands: list[Reg]) -> dict[int, LiveRange]:
@@ -124,10 +141,10 @@ class Matrix:
         """The lane mask of a register's row. LLVM gives the high half the lower bit."""
         return 3 << 2 * offset if self.units_per_row == 2 else 1 << (offset ^ 1)
 
-    def pieces(self, interval: LiveInterval) -> list[tuple[int, LiveRange]]:
-        """What is live in each row of a register. A part that is never live takes no room."""
+    def pieces(self, interval: LiveInterval, *, whole: bool = False) -> Pieces:
+        """What is live in each row of a register. Unless `whole`, dead parts take no room."""
         offsets = range(-(-max(interval.reg_class.bits, 16) // (16 * self.units_per_row)))
-        if not interval.subranges:
+        if whole or not interval.subranges:
             return [(offset, interval) for offset in offsets]
         return [
             (offset, part)
@@ -148,6 +165,23 @@ class Matrix:
         del self.assigned[interval.register]
         for timeline, starts in self._placed.pop(interval.register):
             timeline.remove(starts)
+
+    def vacant_among(self, registers: Iterable[PhysReg], pieces: Pieces) -> Iterator[PhysReg]:
+        """The registers in which no assigned range meets these pieces."""
+        timelines, width = self.timelines, self.units_per_row
+        # Most registers are taken right where the range begins, which is quick to see.
+        lead, born = next(((at, live.starts[0]) for at, live in pieces if live.starts), (0, -1))
+        for register in registers:
+            first = register.start // width
+            timeline = timelines[first + lead]
+            position = bisect_right(timeline.starts, born)
+            if position and timeline.ends[position - 1] > born:
+                continue
+            for offset, live in pieces:
+                if timelines[first + offset].meets(live):
+                    break
+            else:
+                yield register
 
     def is_used(self, register: PhysReg) -> bool:
         """Whether any range is assigned to any part of it."""
@@ -170,24 +204,28 @@ class Matrix:
                 units |= self.call_clobbers[call]
         return units
 
-    def busy_span(self, register: PhysReg, block: Block) -> tuple[Slot, Slot] | None:
+    def _lines_of(self, register: PhysReg) -> list[Timeline | LiveRange]:
+        """The assigned and the fixed segments of each of its rows."""
+        rows = self.rows(register)
+        return [*(self.timelines[row] for row in rows), *filter(None, map(self.fixed.get, rows))]
+
+    def busy_span(self, register: PhysReg, top: Slot, bottom: Slot) -> tuple[Slot, Slot] | None:
         """The first and last slot at which a block finds `register` taken; None if it never does.
 
         They lie outside the block if whatever takes it is live in or out.
         """
-        top, bottom = self.slots.start(block), self.slots.end(block)
-        firsts, lasts = [], []
-        for row in self.rows(register):
-            for line in (self.timelines[row], self.fixed.get(row)):
-                if line and (first := bisect_right(line.ends, top)) < len(line.ends):
-                    if line.starts[first] < bottom:
-                        firsts.append(line.starts[first])
-                        lasts.append(line.ends[bisect_left(line.starts, bottom) - 1])
+        if register not in self._lines:
+            self._lines[register] = self._lines_of(register)
+        first, last = bottom, top
+        for line in self._lines[register]:
+            begin, stop = bisect_right(line.ends, top), bisect_left(line.starts, bottom)
+            if begin < stop:
+                first, last = min(first, line.starts[begin]), max(last, line.ends[stop - 1])
         for call in self.calls_within(top, bottom) if self.call_slots else ():
             if register.units & self.call_clobbers[call]:
-                firsts.append(self.call_slots[call])
-                lasts.append(after(self.call_slots[call]))
-        return (min(firsts), max(lasts)) if firsts else None
+                slot = self.call_slots[call]
+                first, last = min(first, slot), max(last, after(slot))
+        return (first, last) if first < bottom else None
 
 
 class Probe:
@@ -199,15 +237,7 @@ class Probe:
         self.clobbered = matrix.clobbered_during(interval)
 
     def free_among(self, registers: Iterable[PhysReg]) -> Iterator[PhysReg]:
-        timelines, width = self.matrix.timelines, self.matrix.units_per_row
-        for register in registers:
-            first = register.start // width
-            for offset, live in self.pieces:
-                if timelines[first + offset].meets(live):
-                    break
-            else:
-                if not self.is_blocked(register):
-                    yield register
+        return filterfalse(self.is_blocked, self.matrix.vacant_among(registers, self.pieces))
 
     def is_free(self, register: PhysReg) -> bool:
         return any(self.free_among([register]))

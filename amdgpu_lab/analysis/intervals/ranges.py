@@ -107,8 +107,8 @@ class LiveRange:
 
     def unread_values(self) -> list[Value]:
         """The values that end where they begin."""
-        unread = {value for _, end, value in self if end == value.slot | AFTER}
-        return [value for value in self.values if value in unread]
+        ends = {end for end in self.ends if end & 3 == AFTER}
+        return [value for value in self.values if value.slot | AFTER in ends] if ends else []
 
     def overlaps(self, other: LiveRange) -> bool:
         for start, end in zip(other.starts, other.ends, strict=True):
@@ -180,6 +180,16 @@ def operands_of(register: VirtReg) -> list[Reg]:
 
     The order decides how weights round and in what order new registers are numbered.
     """
-    operands = [operand for operand in register.operands if not operand.instruction.is_debug]
-    defs = [operand for operand in reversed(operands) if operand.is_def]
-    return defs + [operand for operand in operands if not operand.is_def]
+    ordered: list[Reg] = []
+    for operand in register.operands:
+        if operand.is_def:
+            ordered.insert(0, operand)
+        elif not operand.instruction.is_debug:
+            ordered.append(operand)
+    return ordered
+
+
+def is_named(register: VirtReg) -> bool:
+    """Whether any instruction but a debug one names it."""
+    operands = register.operands
+    return bool(operands) and (operands[0].is_def or bool(operands_of(register)))

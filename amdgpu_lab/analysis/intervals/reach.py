@@ -15,8 +15,8 @@ Merges = Mapping[Block, tuple[Value, Sequence[Block]]]
 def extend_to_uses(
     slots: SlotIndexes,
     live: LiveRange,
-    uses: Iterable[Slot],
-    undefined: Iterable[Slot] = (),
+    uses: Sequence[Slot],
+    undefined: Sequence[Slot] = (),
     merges: Merges | None = None,
 ) -> None:
     """Give `live`, whose `values` are its definitions, the segments that reach `uses`.
@@ -25,6 +25,13 @@ def extend_to_uses(
     different ones join. `merges` names such values that exist already, each with the predecessors
     that feed it; those that no use needs are dropped.
     """
+    if len(live.values) == 1 and not undefined and not merges:
+        # Most ranges are one definition with its uses just below.
+        start = live.values[0].slot
+        end = max(uses, default=after(start))
+        if start < min(uses, default=end) and end <= slots.end(slots.block(start)):
+            live.starts, live.ends, live.holds = [start], [end], list(live.values)
+            return
     walk = _Walk(slots, live, undefined, merges or {})
     for use in uses:
         walk.reach(use, slots.block(use - 1))

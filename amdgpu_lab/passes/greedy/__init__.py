@@ -28,7 +28,7 @@ eviction cannot go round in a circle (see evict.py).
 
 from __future__ import annotations
 
-from ...analysis.intervals.ranges import operands_of
+from ...analysis.intervals.ranges import is_named
 from ...mir import Function
 from ..common.allocation import shared_assignment, shared_intervals
 from ..decisions import Log
@@ -51,7 +51,7 @@ def run(function: Function, log: Log) -> None:
     intervals = shared_intervals(function, log)
     if function.changed:
         log.applied("separate_values", "Values that only share a name get registers of their own.")
-    used = [register for register in function.virtual_registers if operands_of(register)]
+    used = [register for register in function.virtual_registers if is_named(register)]
     if not any(map(round_of(log).takes, used)):
         return
     intervals.slots.respace()
@@ -73,7 +73,7 @@ def run(function: Function, log: Log) -> None:
 def allocate_all(allocator: Allocator) -> None:
     """Give each range in the queue its turn, until none is left."""
     while interval := allocator.queue.pop():
-        if not operands_of(interval.register):
+        if not is_named(interval.register):
             allocator.forget(interval.register)
             continue
         turn = Turn(allocator, interval)
@@ -83,7 +83,7 @@ def allocate_all(allocator: Allocator) -> None:
         if outcome.register:
             allocator.assign(interval, outcome.register)
         for register in turn.waiting:
-            if operands_of(register):
+            if is_named(register):
                 allocator.enqueue(allocator.intervals[register])
             else:
                 allocator.forget(register)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from ...analysis.budget import reserved_units, units_of
-from ...mir import Function
+from ...mir import Function, Reg
 from ...target import PhysReg
 from .evict import evict_for_hint
 from .split import split_around_hint
@@ -42,6 +42,6 @@ def drop_kill_flags(function: Function, registers: Iterable[PhysReg]) -> None:
     """LLVM works out a physical register's range when it first looks at it, dropping its kills."""
     units = units_of(registers) & ~reserved_units(function)
     for instruction in function.instructions():
-        for operand in instruction.registers:
-            if operand.is_kill and operand.physical and operand.physical.units & units:
-                operand.is_kill = False
+        for operand in instruction.operands:
+            if isinstance(operand, Reg) and operand.is_kill and operand.physical:
+                operand.is_kill = not operand.physical.units & units

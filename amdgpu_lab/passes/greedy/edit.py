@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from ... import target
 from ...analysis.intervals import UNSPILLABLE, LiveInterval, Slot, Value
-from ...analysis.intervals.ranges import lanes_of, operands_of
+from ...analysis.intervals.ranges import is_named, lanes_of
 from ...analysis.intervals.slots import after, write
 from ...mir import Instruction, Reg, VirtReg
 from ..common.allocation import is_any_copy, is_in_bundle
@@ -112,7 +112,7 @@ class Edit:
         else:
             self.slots.erase(instruction)
         for register in written:
-            if not operands_of(register):
+            if not is_named(register):
                 self._to_shrink.pop(self.intervals[register], None)
                 allocator.forget(register)
 

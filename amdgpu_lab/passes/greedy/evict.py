@@ -28,7 +28,13 @@ def try_evict(turn: Turn, *, spare_callee_saved: bool = False) -> Outcome | None
     allocator, interval = turn.allocator, turn.interval
     judge, best = _Judge(turn), None
     limit = (0, interval.weight) if spare_callee_saved else _ANY_COST
+    timelines, width = allocator.matrix.timelines, allocator.matrix.units_per_row
     for register in turn.candidates:
+        # Most registers fail on weight alone, and the first of their holders shows it.
+        too_heavy = limit[1] if limit[0] == 0 else interval.weight
+        if too_heavy < math.inf:
+            if timelines[register.start // width].has_one_as_heavy(interval, too_heavy):
+                continue
         if spare_callee_saved and allocator.is_unused_callee_saved(register):
             continue
         if cost := judge.cost(register, limit):
@@ -130,10 +136,7 @@ class _Judge:
         """Whether a register other than `taken` has no assigned range in the rival's way."""
         if rival not in self.refuges:
             matrix = self.allocator.matrix
-            free = (
-                register
-                for register in self.allocator.order(rival.reg_class)
-                if not any(matrix.timelines[row].meets(rival) for row in matrix.rows(register))
-            )
+            order = self.allocator.order(rival.reg_class)
+            free = matrix.vacant_among(order, matrix.pieces(rival, whole=True))
             self.refuges[rival] = list(islice(free, 2))
         return any(register is not taken for register in self.refuges[rival])

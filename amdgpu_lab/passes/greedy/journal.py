@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ...analysis.intervals import LiveInterval, LiveRange, Slot
-from ...analysis.intervals.ranges import operands_of
+from ...analysis.intervals.ranges import is_named, operands_of
 from ...mir import Instruction
 from ...target import PhysReg
 from ..decisions import Log
@@ -83,7 +83,7 @@ class Journal:
     def _state(self, interval: LiveInterval) -> RangeState:
         allocator, register = self._allocator, interval.register
         assigned = allocator.matrix.assigned.get(register)
-        status = "assigned" if assigned else "queued" if operands_of(register) else "gone"
+        status = "assigned" if assigned else "queued" if is_named(register) else "gone"
         return RangeState(
             str(register),
             str(allocator.original(register)),

@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ...analysis.intervals import LiveInterval
-from ...analysis.intervals.ranges import operands_of
+from ...analysis.intervals.ranges import is_named
 from ...mir import VirtReg
 from ...target import PhysReg
 from .queue import Queue, Stage
@@ -115,7 +115,7 @@ class Recolouring:
             if interval.register in allocator.matrix.assigned:
                 allocator.release(interval)
         for interval, register in undone:
-            if operands_of(interval.register) and not allocator.located(interval.register):
+            if is_named(interval.register) and not allocator.located(interval.register):
                 allocator.assign(interval, register)
 
 

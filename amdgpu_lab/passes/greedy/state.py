@@ -32,7 +32,7 @@ class Allocator:
         self.frequencies = BlockFrequencies(function, self.loops)
         self.reserved: int = reserved_units(function) | log.shared.get("non_wwm_units", 0)
         self.callee_saved = callee_saved_units(function)
-        self.matrix = Matrix(intervals, self.reserved)
+        self.matrix = Matrix(intervals, self.reserved | ~self.round.units)
         self.queue = Queue(intervals)
         self.stack = Stack(function, self.slots, shared_stack_ranges(log))
         self.journal = Journal(self, log)

@@ -43,8 +43,13 @@ def per_length(uses: float, size: int) -> float:
 def weigh(allocator: Allocator, interval: LiveInterval) -> None:
     """Set an interval's weight and hints."""
     register = interval.register
-    if not allocator.intervals[allocator.original(register)].is_spillable:
+    original = allocator.intervals[allocator.original(register)]
+    can_be_spilled = interval.is_spillable and original.is_spillable
+    # A range of a later round stays unspillable even if code is put inside it meanwhile.
+    if not can_be_spilled or _is_too_short_to_spill(allocator, interval):
         interval.weight = UNSPILLABLE
+    if not allocator.round.takes(register):
+        return
     accesses: dict[Instruction, list[Reg]] = {}
     for operand in operands_of(register):
         accesses.setdefault(operand.instruction, []).append(operand)
@@ -53,7 +58,7 @@ def weigh(allocator: Allocator, interval: LiveInterval) -> None:
         is_copy = is_any_copy(instruction)
         if instruction.name == "IMPLICIT_DEF" or (is_copy and _is_identity(instruction)):
             continue
-        cost = _cost(allocator, interval, operands) if interval.is_spillable else 1.0
+        cost = _cost(allocator, interval, operands) if can_be_spilled else 1.0
         total = single(total + cost)
         if is_copy and (hint := _copy_hint(allocator, interval, instruction)):
             pulls[hint] = single(pulls.get(hint, 0.0) + cost)
@@ -61,9 +66,7 @@ def weigh(allocator: Allocator, interval: LiveInterval) -> None:
         interval.hints = sorted(pulls, key=lambda hint: _hint_rank(allocator, hint, pulls[hint]))
         register.hint = interval.hints[0]
         total = single(total * _HINT_FACTOR)
-    if _is_too_short_to_spill(allocator, interval):
-        interval.weight = UNSPILLABLE
-    if interval.is_spillable and allocator.round.takes(register):
+    if interval.is_spillable:
         if can_recompute_everywhere(allocator, interval):
             total *= _RECOMPUTABLE_FACTOR
         if interval.reg_class.name in _SCARCE_CLASSES:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left
 from functools import cached_property
 
-from ...analysis.budget import reserved_units
+from ...analysis.budget import units_of
 from ...analysis.intervals import LiveInterval, LiveIntervals, LiveRange, Matrix, Slot, Value
 from ...analysis.intervals.ranges import lanes_of
 from ...analysis.intervals.slots import write
@@ -22,7 +22,7 @@ class Liveness:
         self.intervals, self.slots, self.chosen = intervals, intervals.slots, chosen
         self.placed = [(intervals[register], place) for register, place in chosen.items()]
         if chosen:
-            self.matrix = Matrix(intervals, reserved_units(intervals.function))
+            self.matrix = Matrix(intervals, reserved=~units_of(chosen.values()))
 
     def mark_last_uses(self) -> None:
         for interval, place in self.placed:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ....analysis.intervals import LiveInterval, Value
-from ....analysis.intervals.ranges import operands_of
+from ....analysis.intervals.ranges import is_named
 from ....analysis.intervals.slots import before, write
 from ....mir import Instruction, Reg
 from ...common.allocation import is_any_copy
@@ -82,6 +82,6 @@ def _remove_unneeded_definitions(spiller: Spiller, needed: set[Value]) -> None:
                     copy.reg(0).is_dead = True
     if dead:
         spiller.edit.remove_dead(dead, spiller.registers)
-        for register in [each for each in spiller.registers if not operands_of(each)]:
+        for register in [each for each in spiller.registers if not is_named(each)]:
             spiller.allocator.forget(register)
             spiller.registers.remove(register)

@@ -15,13 +15,13 @@ from .usage import BlockUse, last_split_point
 
 def isolate(editor: Editor, use: BlockUse) -> None:
     """`__--o---o--__`: one local piece for all of the block's uses."""
-    piece, limit = editor.open(), last_split_point(editor.slots, use.block)
+    piece, limit = editor.open(), use.last_split_point
     start = editor.enter_before(piece, min(use.first, limit))
     editor.cover(piece, start, _leave_after_uses(editor, piece, use))
 
 
 def _leave_after_uses(editor: Editor, piece: int, use: BlockUse) -> Slot:
-    limit = last_split_point(editor.slots, use.block)
+    limit = use.last_split_point
     if not use.is_live_out or use.last < limit:
         return editor.leave_after(use.last)
     end = editor.leave_before(limit)
@@ -39,7 +39,7 @@ def arrive(editor: Editor, use: BlockUse, piece: int, taken_from: Slot | None) -
     else:
         local = editor.open()  # ==o=-##-o-__
         end = _leave_after_uses(editor, local, use)
-        is_cut_short = use.is_live_out and use.last >= last_split_point(editor.slots, use.block)
+        is_cut_short = use.is_live_out and use.last >= use.last_split_point
         start = editor.enter_before(local, min(end, taken_from) if is_cut_short else taken_from)
         editor.cover(local, start, end)
         editor.cover(piece, top, start)
@@ -47,7 +47,7 @@ def arrive(editor: Editor, use: BlockUse, piece: int, taken_from: Slot | None) -
 
 def depart(editor: Editor, use: BlockUse, piece: int, taken_until: Slot | None) -> None:
     """The value goes out as `piece`, and is not yet born or in the remainder at the top."""
-    bottom, limit = editor.slots.end(use.block), last_split_point(editor.slots, use.block)
+    bottom, limit = editor.slots.end(use.block), use.last_split_point
     if not use.is_live_in and (taken_until is None or taken_until <= use.first):
         editor.cover(piece, use.first, bottom)  # ##  o==o==
     elif taken_until is None or taken_until < before(use.first):

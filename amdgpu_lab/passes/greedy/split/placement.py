@@ -8,7 +8,7 @@ bundle then sides with the stronger pull on it, again and again until none chang
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from enum import Enum
+from enum import IntEnum
 
 from ....mir import Block
 from ..state import Allocator
@@ -17,11 +17,11 @@ _IRRESISTIBLE = 1 << 64
 _CROWDED_BUNDLE = 100  # Blocks. Such a bundle comes from a huge switch, and leans to memory.
 
 
-class Pull(Enum):
-    NONE = "none"
-    REGISTER = "register"
-    MEMORY = "memory"
-    MUST_SPILL = "must spill"
+class Pull(IntEnum):
+    NONE = 0
+    REGISTER = 1
+    MEMORY = 2
+    MUST_SPILL = 3
 
 
 @dataclass

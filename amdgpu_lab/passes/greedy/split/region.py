@@ -29,7 +29,7 @@ _HINT_SPLIT_PERCENT = 75  # New copies must be clearly colder than those that th
 
 def split_by_region(turn: Turn, usage: Usage) -> Outcome | None:
     compact = Plan(usage, None)
-    has_compact = bool(usage.through_blocks) and compact.work_out(math.inf)
+    has_compact = bool(usage.through_blocks) and compact.work_out(math.inf, {})
     best = _cheapest(usage, turn.candidates, math.inf if has_compact else _spill_cost(usage))
     plans = [plan for plan in (best, compact if has_compact else None) if plan]
     if not plans:
@@ -90,19 +90,18 @@ def spill_cost(turn: Turn) -> int:
 def _spill_cost(usage: Usage) -> int:
     """A load or a store in every block that uses the value, and both if it changes there."""
     return sum(
-        usage.allocator.frequencies[use.block]
-        * (2 if use.is_live_in and use.is_live_out and use.redefines else 1)
+        use.frequency * (2 if use.is_live_in and use.is_live_out and use.redefines else 1)
         for use in usage.use_blocks
     )
 
 
 def _cheapest(usage: Usage, registers: Iterable[PhysReg], limit: float) -> Plan | None:
-    best = None
+    best, tried = None, dict[object, Plan]()
     if any(use.is_live_in or use.is_live_out for use in usage.use_blocks):
         for register in registers:
             usage.allocator.examined.add(register)
             plan = Plan(usage, register)
-            if plan.work_out(limit):
+            if plan.work_out(limit, tried):
                 best, limit = plan, plan.cost
     return best
 

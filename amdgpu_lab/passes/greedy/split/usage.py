@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from dataclasses import dataclass
+from functools import cached_property
 
 from ....analysis.intervals import LiveInterval, LiveRange, Slot, SlotIndexes
 from ....analysis.intervals.ranges import operands_of
@@ -19,12 +20,33 @@ from ..state import Allocator
 class BlockUse:
     """An unbroken stretch of the range in a block that reads or writes it."""
 
+    slots: SlotIndexes
     block: Block
+    frequency: int
     first: Slot
     last: Slot
     is_live_in: bool
-    is_live_out: bool
-    redefines: bool
+    is_live_out: bool = False
+    redefines: bool = False
+
+    @cached_property
+    def bounds(self) -> tuple[Slot, Slot]:
+        return self.slots.start(self.block), self.slots.end(self.block)
+
+    @cached_property
+    def last_split_point(self) -> Slot:
+        return last_split_point(self.slots, self.block)
+
+    @cached_property
+    def starts_in_prologue(self) -> bool:
+        """A reload for a use in the code that restores exec would run in the wrong lanes."""
+        return self.is_live_in and before(self.first) < first_split_point(self.slots, self.block)
+
+    @cached_property
+    def matters_after(self) -> bool:
+        """Whether what leaves the block is a real value."""
+        last = self.slots.instruction(self.last)
+        return self.is_live_out and not (last and last.name == "IMPLICIT_DEF")
 
 
 class Usage:
@@ -37,7 +59,7 @@ class Usage:
         earliest = {before(slot): slot for slot in sorted(touched, reverse=True)}
         self.uses = sorted(earliest.values())  # One for each instruction.
         self.use_blocks: list[BlockUse] = []
-        self.through_blocks: list[Block] = []  # Live from top to bottom, and never touched.
+        self.through_blocks: set[Block] = set()  # Live from top to bottom, and never touched.
         blocks = live_blocks(self.slots, interval)
         self.block_count = len(blocks)
         for block in blocks:
@@ -46,7 +68,7 @@ class Usage:
             if uses:
                 self._add_stretches(block, uses)
             else:
-                self.through_blocks.append(block)
+                self.through_blocks.add(block)
 
     def _add_stretches(self, block: Block, uses: list[Slot]) -> None:
         top, bottom, live = self.slots.start(block), self.slots.end(block), self.interval
@@ -55,7 +77,10 @@ class Usage:
             start, end = live.starts[position], live.ends[position]
             if start != reached:
                 first = uses[0] if reached is None else start
-                self.use_blocks.append(BlockUse(block, first, end, start <= top, False, False))
+                frequency = self.allocator.frequencies[block]
+                self.use_blocks.append(
+                    BlockUse(self.slots, block, frequency, first, end, start <= top)
+                )
             stretch, reached = self.use_blocks[-1], end
             stretch.redefines |= start > top
             stretch.is_live_out = end >= bottom
