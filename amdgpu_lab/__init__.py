@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 _PUBLIC = {
     "LabError": "errors",
     "allocate": "passes.greedy.record",
+    "bisect": "check.bisection",
     "check_allocation": "check.allocation",
     "compile": "llvm",
     "compare_with_llc": "check.against_llc",
@@ -40,6 +41,7 @@ if TYPE_CHECKING:
     from .asm import to_asm as to_asm
     from .check.against_llc import compare_with_llc as compare_with_llc
     from .check.allocation import check_allocation as check_allocation
+    from .check.bisection import bisect as bisect
     from .course.examples import example as example
     from .errors import LabError as LabError
     from .llvm import compile as compile

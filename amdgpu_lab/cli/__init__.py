@@ -15,6 +15,7 @@ COMMANDS = {
     "pressure": "list the register pressure at each instruction",
     "spills": "list the spill slots",
     "explain": "say why a pass decides as it does, or why a function needs its registers",
+    "bisect": "find the pass of the installed llc that changes a kernel's result",
 }
 
 

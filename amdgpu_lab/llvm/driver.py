@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
 import subprocess
@@ -98,7 +99,8 @@ def _opencl_to_ir(text: str, name: str, clang: list[str], flags: list[str]) -> s
     ir = run([*clang, *_OPENCL, *builtins, *unoptimised, *output], text, name).stdout
     levels = [flag for flag in flags if flag.startswith("-O")]
     optimise = [*clang, "-x", "ir", "-O2", *levels, "-fno-discard-value-names", *output]
-    return run(optimise, _TWIN.sub("define internal ", ir), name).stdout
+    ir = run(optimise, _TWIN.sub("define internal ", ir), name).stdout
+    return re.sub(r"__clang_ocl_kern_imp_(?=\w+\.exit)", "", ir)  # It left its name on a block.
 
 
 def compile(
@@ -135,6 +137,9 @@ def llc_pass(function: Function, name: str, *, llvm: str | int | None = None) ->
     flags = [f"-mtriple={target.triple}", f"-mcpu={target.cpu}", f"-mattr={target.mattr}"]
     # llc prints some implicit wave32 operands as $vcc_lo, but reads them only as $vcc.
     text = re.sub(r"(implicit[\w -]* \$vcc)_lo", r"\1", function.to_mir())
+    for other in function.module.ir.functions.values():
+        if other.is_definition and other.name != function.name:  # llc would crash on no body.
+            text += f"---\nname: {json.dumps(other.name)}\nbody: |\n  bb.0:\n...\n"
     done = run([*llc, "-x=mir", *flags, f"-run-pass={name}", "-o", "-"], text, function.name)
     after = parse(done.stdout, mcpu=target.cpu, mattr=target.mattr)[function.name]
     after.number_lines(f"<{function.name} after llc's {name}>")

@@ -35,9 +35,14 @@ class LlcPass:
     """One machine pass of llc. At `stage`, the module is as this pass left it."""
 
     name: str
+    run: int  # 0 the first time that a pass of this name runs.
     title: str
     stage: str
     changed: frozenset[str]  # The functions that it changed.
+
+    @property
+    def run_name(self) -> str:
+        return f"{self.name}.{self.run}" if self.run else self.name
 
 
 def llc_passes(program: Program, flags: Sequence[str] = ()) -> list[LlcPass]:
@@ -59,8 +64,8 @@ def llc_passes(program: Program, flags: Sequence[str] = ()) -> list[LlcPass]:
     stages = [f"before-{name}.{run}" for name, run in list(runs)[1:]]
     stages.append("after-{}.{}".format(*list(runs)[-1]))
     return [
-        LlcPass(name, title, stage, frozenset(changed))
-        for ((name, _), (title, changed)), stage in zip(runs.items(), stages, strict=True)
+        LlcPass(name, run, title, stage, frozenset(changed))
+        for ((name, run), (title, changed)), stage in zip(runs.items(), stages, strict=True)
     ]
 
 

@@ -2,11 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import Protocol, runtime_checkable
 
-from ..errors import UnknownName, did_you_mean
+from ..errors import LabError, UnknownName, did_you_mean
 from .function import Function
+
+
+@runtime_checkable
+class Change(Protocol):
+    """A function before and after one pass."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def before(self) -> Function: ...
+    @property
+    def after(self) -> Function: ...
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -35,6 +48,17 @@ class Pipeline:
     @classmethod
     def starting_with(cls, function: Function, name: str = "input", title: str = "") -> Pipeline:
         return cls([Snapshot(name, function, title)], {name: 0})
+
+    @classmethod
+    def of_results(cls, results: Iterable[Change]) -> Pipeline:
+        """From what `run_pass` returned for one pass after another."""
+        changes = list(results) if isinstance(results, Iterable) else []
+        if not changes or not all(isinstance(each, Change) for each in changes):
+            raise LabError("expected lab.pipeline(...), or a list of results of lab.run_pass")
+        pipeline = cls.starting_with(changes[0].before)
+        for change in changes:
+            pipeline.add(change.name, change.after)
+        return pipeline
 
     def add(self, name: str, function: Function | None, title: str = "") -> None:
         """Record a pass and what it left, which must not be edited later. None is no change."""

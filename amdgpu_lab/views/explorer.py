@@ -9,7 +9,6 @@ from typing import Any
 import traitlets
 
 from ..analysis.pressure import Pressure
-from ..errors import LabError
 from ..mir.pipeline import Pipeline, Snapshot
 from ..passes import PassResult
 from .code import listing_html
@@ -25,17 +24,8 @@ def explore(passes: Pipeline | Iterable[PassResult], at: str | None = None) -> E
 
     `at` names the pass to open on.
     """
-    pipeline = passes if isinstance(passes, Pipeline) else _from_results(list(passes))
+    pipeline = passes if isinstance(passes, Pipeline) else Pipeline.of_results(passes)
     return Explorer(pipeline, pipeline.position(at) if at else min(1, len(pipeline.snapshots) - 1))
-
-
-def _from_results(results: list[PassResult]) -> Pipeline:
-    if not results or not all(isinstance(result, PassResult) for result in results):
-        raise LabError("expected lab.pipeline(...), or a list of results of lab.run_pass")
-    pipeline = Pipeline.starting_with(results[0].before)
-    for result in results:
-        pipeline.add(result.name, result.after)
-    return pipeline
 
 
 def _measure(snapshot: Snapshot) -> dict[str, Any]:

@@ -1,0 +1,26 @@
+"""The bisector's verdict, with the store that went wrong and what the guilty pass changed."""
+
+from __future__ import annotations
+
+from ..check.bisection import Bisection
+from .code import inline_code, instruction_texts
+from .diff import diff_html
+from .markup import card, count, heading, paragraph
+
+_SIGNS = {"same": ("✓", "good"), "different": ("✗", "bad"), "cannot tell": ("?", "muted")}
+
+
+def bisection_html(result: Bisection) -> str:
+    sign, kind = _SIGNS[result.verdict]
+    body = paragraph(f"{sign} {result.verdict.capitalize()}: {result.reason}.", kind)
+    if result.difference:
+        body += paragraph(result.difference.cause)
+        if instruction := result.difference.instruction:
+            function = instruction.function
+            code = inline_code(instruction_texts(function)[instruction], function.language)
+            body += f'<div class="lab-body">Line {instruction.line}: {code}</div>'
+    for name, why in result.skipped.items():
+        body += paragraph(f"Not run after {name}: {why}.", "muted")
+    if result.before and result.after and result.before.language == result.after.language:
+        body += diff_html(result.before, result.after, ("Before", f"After {result.culprit}"))
+    return card(heading("Bisection", f"{count(len(result.agreed), 'version')} agreed"), body)
