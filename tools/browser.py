@@ -59,7 +59,7 @@ class JupyterLab:
 
     def __init__(self, page: Page, folder: Path) -> None:
         self.page, self.folder = page, folder
-        self.notebook = page.locator(".jp-NotebookPanel:not(.lm-mod-hidden)")
+        self.notebook = page.locator(".jp-NotebookPanel")  # The one that was opened last.
 
     def command(self, name: str, **arguments: object) -> None:
         run = "async ([name, args]) => { await window.jupyterapp.commands.execute(name, args); }"
@@ -71,6 +71,8 @@ class JupyterLab:
         copy = Path(shutil.copy(path, self.folder / (name or path.name)))
         self.command("docmanager:open", path=copy.name)
         self.page.wait_for_function(_KERNEL_IS_IDLE, arg=copy.name)
+        panel = self.page.evaluate("window.jupyterapp.shell.currentWidget.id")
+        self.notebook = self.page.locator(f'[id="{panel}"]')
 
     def run_all(self) -> None:
         self.command("notebook:run-all-cells")
