@@ -43,7 +43,8 @@ def has_waits(function: Function) -> bool:
     if any(register.operands for register in function.virtual_registers):
         return False
     is_wait = (
-        i.name.startswith("S_WAIT") and "_soft" not in i.name for i in function.instructions()
+        i.name.startswith("S_WAIT") and not i.name.endswith(("_soft", "_lds_direct"))
+        for i in function.instructions()
     )
     return any(is_wait)
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ...errors import PassError, UnknownName, did_you_mean
+from ...loading import parse
 from ...mir import Function, Instruction
 from ...mir.pipeline import Pipeline
 from ..common.calls import callee_name
@@ -56,6 +57,11 @@ class Compilation:
     @property
     def assembly(self) -> str:
         return "".join(f"{line.text}\n" for line in self.lines)
+
+    @cached_property
+    def assembled(self) -> Function:
+        """The function as read back from `assembly`, to run. Its lines are those of `lines`."""
+        return parse(self.assembly, name=f"<{self.final.name} at -O0>")[self.final.name]
 
     @cached_property
     def pipeline(self) -> Pipeline:

@@ -28,7 +28,8 @@ def nearest_before(
             if earlier.name != "BUNDLE" and is_cause(earlier):
                 found.append((distance, earlier))
                 break
-            earlier, distance = earlier.previous, distance + wait_states(earlier)
+            distance += wait_states(earlier)
+            earlier = earlier.previous
         else:
             for predecessor in block.predecessors:
                 if distance < reached.get(predecessor, within):

@@ -141,7 +141,7 @@ def set_descriptor(
         raise PassError(cause, hint="it needs four SGPRs in scratchRSrcReg, and no amdpal triple")
     if given is None:
         address = (Symbol("external", f"SCRATCH_RSRC_DWORD{half}") for half in (0, 1))
-        words = [*address, 0xFFFFFFFF, _descriptor_flags(function.subtarget)]
+        words: list[Symbol | int] = [*address, 0xFFFFFFFF, _descriptor_flags(function.subtarget)]
         for part, word in zip(descriptor.dwords, words, strict=True):
             site.emit("S_MOV_B32", part, word, implicit_def(descriptor))
     elif given is not descriptor:

@@ -61,10 +61,11 @@ def reserve_emergency_slots(plan: Plan) -> bool:
     Returns whether the frame is so large that this slot must come first, to be within reach.
     """
     function, frame = plan.function, plan.function.frame
-    scalar = [slot for slot in plan.live_slots if slot.stack_id == "sgpr-spill"]
+    # llc counts the slots that have already gone to lanes too, which only wastes four bytes.
+    scalar = [slot for slot in frame.slots if slot.stack_id == "sgpr-spill"]
     scalar = [slot for slot in scalar if slot not in plan.lane_slots]
     for slot in scalar:
-        slot.stack_id = "default"  # It got no lanes, so it goes to memory after all.
+        slot.stack_id = "default"  # If it got no lanes, it goes to memory after all.
     if not plan.live_slots:
         return False
     named = [slot for slot in frame.slots if str(slot) == function.info.get("scavengeFI")]

@@ -51,8 +51,8 @@ def access_slot(
             access = _access(site, whole, in_memory, at, is_indirect)
             start = 4 * piece.start
             alignment = min(slot.alignment, start & -start or slot.alignment)
-            part = {"type": f"s{32 * len(in_memory)}", "offset": memory.offset + start}
-            access.memory = (replace(memory, **part, alignment=alignment),)
+            part = replace(memory, type=f"s{32 * len(in_memory)}", alignment=alignment)
+            access.memory = (replace(part, offset=memory.offset + start),)
 
 
 def reach(site: Site, base: PhysReg | None, offset: int, span: int) -> Address:

@@ -37,6 +37,10 @@ def assign_registers(allocator: Allocator, instruction: Instruction) -> None:
     if assigner.assigned:
         places = (f"{v} is in {r}, {allocator.choices[v]}" for v, r in assigner.assigned.items())
         allocator.log.applied("assign_registers", f"{'; '.join(places)}.", instruction)
+    elif assigner.has_new_flags:
+        instruction.note_change()
+        reason = "Nothing further down reads these physical registers."
+        allocator.log.applied("mark_last_uses", reason, instruction)
     for addition in allocator.additions:
         members[-1].insert_after(addition.instruction)
         allocator.log.applied(addition.rule, addition.reason, addition.cause)

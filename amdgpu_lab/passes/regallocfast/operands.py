@@ -16,6 +16,7 @@ class OperandAssigner:
         self.registers = allocator.registers
         self.taken = 0  # Units that other operands of this instruction have.
         self.assigned: dict[VirtReg, PhysReg] = {}
+        self.has_new_flags = False
         self.partial_results: list[Reg] = []
         self.tied_results = [
             instruction.reg(result)
@@ -62,7 +63,9 @@ class OperandAssigner:
     def claim_fixed_results(self) -> None:
         for operand, register in self.fixed(self.instruction.defs):
             why = f"{self.instruction.name} overwrites it"
-            operand.is_dead |= not self.allocator.evict(register.units, self.instruction, why)
+            if not self.allocator.evict(register.units, self.instruction, why):
+                self.has_new_flags |= not operand.is_dead
+                operand.is_dead = True
             self.registers.fixed |= register.units
 
     def assign_result(self, operand: Reg, virtual: VirtReg) -> None:
@@ -116,7 +119,9 @@ class OperandAssigner:
 
     def claim_fixed_source(self, operand: Reg, register: PhysReg) -> None:
         why = f"{self.instruction.name} takes an input there"
-        operand.is_kill |= not self.allocator.evict(register.units, self.instruction, why)
+        if not self.allocator.evict(register.units, self.instruction, why):
+            self.has_new_flags |= not operand.is_kill
+            operand.is_kill = True
         self.registers.fixed |= register.units
         self.taken |= register.units
 

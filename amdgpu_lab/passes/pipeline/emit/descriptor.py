@@ -73,9 +73,10 @@ class Program:
         return 2 if "workItemIDZ" in self.inputs else int("workItemIDY" in self.inputs)
 
     def denormals(self, types: str) -> int:
-        return (
-            int(self.mode[f"{types}-input-denormals"]) | self.mode[f"{types}-output-denormals"] << 1
+        inputs, outputs = (
+            bool(self.mode[f"{types}-{end}-denormals"]) for end in ("input", "output")
         )
+        return inputs | outputs << 1
 
     @property
     def float_mode(self) -> int:
