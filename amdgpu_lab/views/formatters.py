@@ -10,10 +10,12 @@ from typing import Any
 _HTML = {
     "check.against_llc.Comparison": "pass_result.comparison_html",
     "check.bisection.Bisection": "bisection.bisection_html",
+    "check.equivalence.verdict.Verdict": "verdict.verdict_html",
     "mir.function.Function": "code.function_html",
     "mir.function.Module": "code.module_html",
     "mir.pipeline.Pipeline": "explorer.pipeline_html",
     "passes.runner.PassResult": "pass_result.pass_result_html",
+    "sim.launching.Launch": "trace.launch_html",
     "sim.trace.Trace": "trace.trace_html",
 }
 

@@ -39,6 +39,8 @@ _STYLE: dict[Any, Any] = {
     "axes.titleweight": "bold",
     "axes.axisbelow": True,
     "axes.prop_cycle": cycler(color=[BLUE, ORANGE, GREEN, PURPLE], ls=["-", "--", ":", "-."]),
+    "figure.constrained_layout.h_pad": 0.07,
+    "figure.constrained_layout.w_pad": 0.1,
     "grid.color": PANEL,
     "legend.frameon": False,
     "lines.linewidth": 2.2,

@@ -7,7 +7,7 @@ from html import escape
 import pandas as pd
 
 from .code import MOST_LINES, inline_code
-from .markup import card, count, heading, paragraph, scrolling, table
+from .markup import bar, card, count, heading, paragraph, scrolling, table
 
 
 class Table(pd.DataFrame):
@@ -56,8 +56,7 @@ def make_table(
 def _add_bars(rows: list[list[str]], position: int, values: list[float], colour: str) -> None:
     if (most := max(values, default=0)) > 0:
         for row, value in zip(rows, values, strict=True):
-            style = f"--share:{value / most:.0%};--colour:var(--{escape(colour)})"
-            row[position] += f'<span class="lab-bar" style="{style}"></span>'
+            row[position] += bar(value / most, colour)
 
 
 def _cell(value: object, language: str | None) -> str:

@@ -1,12 +1,12 @@
-"""A run as a table: what a trace shows as, and what stands in for the stepper with no kernel."""
+"""What a trace and a launch show as. The first also stands in for a stepper with no kernel."""
 
 from __future__ import annotations
 
 from html import escape
 
-from ..sim import Trace
+from ..sim import Finding, Launch, Trace
 from .code import inline_code, instruction_texts
-from .markup import card, count, heading, paragraph, scrolling, table
+from .markup import bar, card, count, heading, paragraph, scrolling, table
 
 _STEPS_SHOWN = 32
 
@@ -24,7 +24,7 @@ def trace_html(trace: Trace, note: str = "lab.step(trace) goes through it lane b
         ]
         for step, each in zip(steps, map(trace.instruction, steps), strict=True)
     ]
-    body = "".join(paragraph(f"⚠ {finding}", "bad") for finding in trace.findings)
+    body = _findings_html(trace.findings)
     columns = "Step", "Instruction", "Exec after", "What happened"
     body += scrolling("The first steps", table(columns, rows, numeric=[0]))
     rest = f"… and {count(len(trace) - len(rows), 'more step')}. " * (len(trace) > len(rows))
@@ -34,3 +34,20 @@ def trace_html(trace: Trace, note: str = "lab.step(trace) goes through it lane b
         loops = [count(len(loops), "waterfall")]
     title = heading(f"Run of {trace.function.name}", *facts, *loops)
     return card(title, body + paragraph(rest + note, "muted"))
+
+
+def launch_html(launch: Launch) -> str:
+    total = max(launch.instructions, 1)
+    rows = [
+        [kind, f"{number:,}", f"{number / total:.0%}{bar(number / total, 'blue')}"]
+        for kind, number in launch.counts.items()
+    ]
+    facts = count(launch.waves, "wave"), count(launch.instructions, "instruction")
+    at_work = f"{launch.utilisation:.0%} of lanes at work"
+    title = heading(f"Launch of {launch.kernel.name}", *facts, at_work)
+    body = table(["Kind of instruction", "Run", "Share"], rows, numeric=[1, 2])
+    return card(title, _findings_html(launch.findings) + body)
+
+
+def _findings_html(findings: list[Finding]) -> str:
+    return "".join(paragraph(f"⚠ {finding}", "bad") for finding in findings)

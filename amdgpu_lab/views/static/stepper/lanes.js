@@ -13,14 +13,15 @@ function strip(count, kind) {
   function paint(title, total, description, cell) {
     name.textContent = title;
     tally.textContent = total;
-    row.setAttribute("aria-label", `${title}: ${description}`);
+    row.setAttribute("aria-label", title ? `${title}: ${description}` : description);
     cells.forEach((element, lane) => {
       const [className, text] = cell(lane);
       if (element.className !== className) element.className = className;
       if (element.textContent !== text) element.textContent = text;
     });
   }
-  return { row, paint };
+  const clear = () => paint("", "", "empty", () => ["", ""]);
+  return { row, paint, clear };
 }
 
 function paintMask(target, title, isSet, was = isSet) {
@@ -62,8 +63,7 @@ export function lanePane(program, showLane) {
     const named = latestMasks(program, now.recent);
     masks.forEach((target, position) => {
       const operand = named[position];
-      target.row.style.visibility = operand ? "" : "hidden";
-      if (!operand) return;
+      if (!operand) return target.clear();
       const [is, was] = [now.values, now.before].map((values) => maskIn(values, operand, count));
       paintMask(target, operand.name, is, was.includes(null) ? is : was);
     });
@@ -83,8 +83,12 @@ export function waterfallPane(program) {
   function paint({ iteration }) {
     if (painted !== undefined && painted === (iteration ?? null)) return;
     painted = iteration ?? null;
-    values.row.style.visibility = progress.row.style.visibility = iteration ? "" : "hidden";
-    if (!iteration) return fill(summary, h("span.lab-muted", {}, "When the wave is in a waterfall loop, its iterations show here."));
+    if (!iteration) {
+      fill(summary, h("span.lab-muted", {}, "The wave is not in its waterfall loop now."));
+      values.clear();
+      progress.clear();
+      return;
+    }
     const { number, total, lane: picked, value, servedIn } = iteration;
     const [served, left] = [lanesOf(iteration.served, count), lanesOf(iteration.left, count)];
     const tally = (lanes) => lanes.filter(Boolean).length;
