@@ -9,6 +9,11 @@ from amdgpu_lab.course import check
 from amdgpu_lab.course.marking import all_exercises
 
 EXERCISES = sorted(all_exercises())
+COMPILED = {"your_own_kernel.every_lane_busy"}
+ANSWERABLE = [
+    pytest.param(name, marks=[pytest.mark.needs("clang-22")] * (name in COMPILED))
+    for name in EXERCISES
+]
 
 
 def bound_to(name, package):
@@ -16,14 +21,14 @@ def bound_to(name, package):
     return getattr(importlib.import_module(f"{package}.{lesson}"), exercise)
 
 
-@pytest.mark.parametrize("name", EXERCISES)
+@pytest.mark.parametrize("name", ANSWERABLE)
 def test_the_solution_passes(name):
     mark = check(name, bound_to(name, "amdgpu_lab.course.solutions"))
     assert mark, mark
     assert "✓ Right" in mark._repr_html_()
 
 
-@pytest.mark.parametrize("name", EXERCISES)
+@pytest.mark.parametrize("name", ANSWERABLE)
 def test_typical_wrong_answers_fail_for_the_right_reason(name):
     wrong_answers = bound_to(name, "course.wrong_answers")
     assert wrong_answers
