@@ -15,6 +15,7 @@ _PUBLIC = {
     "compile": "llvm",
     "compare_with_llc": "check.against_llc",
     "decisions": "views.decisions",
+    "equivalent": "check.equivalence",
     "example": "course.examples",
     "explore": "views.explorer",
     "llc_pass": "llvm",
@@ -42,6 +43,7 @@ if TYPE_CHECKING:
     from .check.against_llc import compare_with_llc as compare_with_llc
     from .check.allocation import check_allocation as check_allocation
     from .check.bisection import bisect as bisect
+    from .check.equivalence import equivalent as equivalent
     from .course.examples import example as example
     from .errors import LabError as LabError
     from .llvm import compile as compile

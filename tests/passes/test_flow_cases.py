@@ -56,3 +56,17 @@ def test_the_condition_is_named_as_the_obstacle(pass_name, case):
 def test_every_condition_has_a_case(pass_name):
     covered = {name.split(".")[1] for name in cases(pass_name).names if name.startswith("needs")}
     assert covered == set(find_pass(pass_name).conditions)
+
+
+@each("")
+def test_the_pass_changes_no_result(pass_name, case):
+    before = cases(pass_name)[case]
+    verdict = lab.equivalent(before, lab.run_pass(before, pass_name).after, runs=25)
+    assert verdict, verdict
+
+
+@each("needs")
+def test_the_condition_prevents_a_miscompile(pass_name, case):
+    before = cases(pass_name)[case]
+    broken = lab.run_pass(before, pass_name, ignore=case.split(".")[1]).after
+    assert lab.equivalent(before, broken).outcome == "different"

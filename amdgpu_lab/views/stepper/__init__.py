@@ -6,20 +6,25 @@
 
 from __future__ import annotations
 
+from ...check.equivalence import Verdict
 from ...passes import PassResult
 from ..arguments import Run, as_trace
 from ..rewrites import Rewrites
+from .pair import StepperPair
 from .widget import Stepper
 
 
 def step(
-    run: Run | PassResult, at: int = 0, *, format: str = "auto", tab: str = "registers"
-) -> Stepper | Rewrites:
+    run: Run | PassResult | Verdict, at: int = 0, *, format: str = "auto", tab: str = "registers"
+) -> Stepper | StepperPair | Rewrites:
     """A widget that steps through a wave's run, or through the decisions of a pass.
 
     It opens after `at` steps. For a run, `format` is "auto" (hex for large numbers), "decimal",
-    "unsigned", "hex" or "float", and `tab` is "registers", "memory" or "spills".
+    "unsigned", "hex" or "float", and `tab` is "registers", "memory" or "spills". A verdict of
+    `equivalent` opens its counterexample in two steppers, where the difference shows.
     """
+    if isinstance(run, Verdict):
+        return StepperPair(run, format)
     widget = Rewrites(run) if isinstance(run, PassResult) else Stepper(as_trace(run), format, tab)
     widget.step = at
     return widget
