@@ -15,15 +15,23 @@ from __future__ import annotations
 from .. import target
 from ..analysis.live_units import LiveUnits
 from ..mir import Function, Instruction
+from .common.allocation import shared_assignment
 from .common.frames import special_register
+from .common.spills import new_spill_slot
 from .common.whole_wave import enable_all_lanes, restore_lanes
 from .decisions import Log
 
 
 def run(function: Function, log: Log) -> None:
+    assignment, written = shared_assignment(log), set()
     for instruction in function.instructions():
         if instruction.name == "WWM_COPY":
             copy_in_all_lanes(instruction, log)
+            if result := instruction.reg(0).virtual:
+                written.add(assignment.get(result.index))
+    # The caller's values in the lanes that were off will have to be saved somewhere.
+    for _ in () if function.is_entry else written - {None}:
+        new_spill_slot(function, target.reg_class("vgpr_32"))
 
 
 def copy_in_all_lanes(copy: Instruction, log: Log) -> None:
