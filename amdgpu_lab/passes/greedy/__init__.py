@@ -47,6 +47,7 @@ __all__ = ["run"]
 def run(function: Function, log: Log) -> None:
     if "intervals" not in log.shared and function.blocks:
         drop_kill_flags(function, function.entry.live_ins)
+        _drop_idle_debug_values(function, log)
     function.properties |= {"isSSA": False, "noPhis": True}
     intervals = shared_intervals(function, log)
     if function.changed:
@@ -68,6 +69,14 @@ def run(function: Function, log: Log) -> None:
     drop_kill_flags(function, allocator.examined)
     chosen = allocator.matrix.assigned
     shared_assignment(log).update({register.index: chosen[register] for register in chosen})
+
+
+def _drop_idle_debug_values(function: Function, log: Log) -> None:
+    if "!DISubprogram" not in function.module.ir.text:
+        for instruction in filter(lambda each: each.is_debug, function.instructions()):
+            instruction.remove()
+            reason = "The function has no debug information for this to be part of."
+            log.applied("drop_debug_value", reason, instruction)
 
 
 def allocate_all(allocator: Allocator) -> None:

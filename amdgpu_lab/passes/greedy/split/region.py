@@ -8,7 +8,7 @@ crowded code around the loop in memory.
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from ....analysis.frequency import share
 from ....analysis.intervals import Slot
@@ -73,7 +73,7 @@ def split_before_callee_saved(turn: Turn, cost: int) -> Outcome | None:
     """The first use of a callee-saved register costs a save. Copies in cold code may cost less."""
     allocator = turn.allocator
     usage = Usage(allocator, turn.interval)
-    cheap = (each for each in turn.candidates if not allocator.is_unused_callee_saved(each))
+    cheap = [each for each in turn.candidates if not allocator.is_unused_callee_saved(each)]
     if best := _cheapest(usage, cheap, cost):
         reason = (
             f"Only a callee-saved register is free all along {turn.interval.register}, and copies "
@@ -95,11 +95,11 @@ def _spill_cost(usage: Usage) -> int:
     )
 
 
-def _cheapest(usage: Usage, registers: Iterable[PhysReg], limit: float) -> Plan | None:
+def _cheapest(usage: Usage, registers: Sequence[PhysReg], limit: float) -> Plan | None:
     best, tried = None, dict[object, Plan]()
+    usage.allocator.examined.update(registers)
     if any(use.is_live_in or use.is_live_out for use in usage.use_blocks):
         for register in registers:
-            usage.allocator.examined.add(register)
             plan = Plan(usage, register)
             if plan.work_out(limit, tried):
                 best, limit = plan, plan.cost
