@@ -16,6 +16,7 @@ COMMANDS = {
     "spills": "list the spill slots",
     "explain": "say why a pass decides as it does, or why a function needs its registers",
     "bisect": "find the pass of the installed llc that changes a kernel's result",
+    "grade": "run a folder of submitted notebooks and write their marks to a CSV file",
 }
 
 

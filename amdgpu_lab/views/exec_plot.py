@@ -17,6 +17,7 @@ from .timeline import activity, trips
 
 _MOST_COLUMNS = 1200
 _MOST_TRIPS_MARKED = 70
+_MOST_LINES_NAMED = 45  # A run this short has its lines, not its steps, along the bottom.
 _SHADES = LinearSegmentedColormap.from_list("exec", [PANEL, PURPLE])
 
 
@@ -38,6 +39,10 @@ def plot_exec(run: Run, start: int = 0, stop: int | None = None) -> Plot:
         loops, lanes, work = plot.subplots(3, sharex=True, height_ratios=[0.55, 7, 2])
         _draw_lanes(lanes, trace, steps)
         _draw_work(work, steps, shares, is_work)
+        if len(steps) <= _MOST_LINES_NAMED:
+            lines = [str(trace.instruction(step).line) for step in steps]
+            work.set_xticks(np.add(steps, 0.5), lines, fontsize=9)
+            work.set_xlabel("line", color=MUTED)
         has_loops = _draw_trips(loops, lanes, trace, steps)
         loops.set_visible(has_loops)
         top = loops if has_loops else lanes
