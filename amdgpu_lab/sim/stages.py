@@ -60,17 +60,15 @@ def per_lane_scalars(function: Function) -> set[VirtReg]:
 
 def whole_wave_instructions(function: Function) -> set[Instruction]:
     """The instructions that feed a STRICT_WWM, which si-wqm will run with every lane on."""
-    work = [i for i in function.instructions() if i.name == "STRICT_WWM"]
-    marks, found = set(work), set[Instruction]()
+    work = [use for i in function.instructions() if i.name == "STRICT_WWM" for use in i.uses]
+    found = set[Instruction]()
     while work:
-        for use in work.pop().uses:
-            for definition in use.virtual.defs if use.virtual else ():
-                feeder = definition.instruction
-                if (
-                    feeder not in found
-                    and feeder not in marks
-                    and feeder.name != "V_SET_INACTIVE_B32"
-                ):
-                    found.add(feeder)
-                    work.append(feeder)
+        register = work.pop().virtual
+        for feeder in [definition.instruction for definition in register.defs] if register else ():
+            if feeder.name == "V_SET_INACTIVE_B32":
+                # It joins ordinary code, in the active lanes, with whole-wave code in the others.
+                work += [use for use in feeder.uses if use is feeder.get("src1")]
+            elif feeder not in found and feeder.name != "STRICT_WWM":
+                found.add(feeder)
+                work += feeder.uses
     return found
