@@ -15,6 +15,7 @@ from dataclasses import dataclass, field
 from ..mir import FrameIndex, Function, Imm, Instruction, Reg, Register, StackSlot
 
 _COMMENT = re.compile(r"(\d{1,4})-byte (?:Folded )?(?:Spill|Reload)")
+_FRAME_BASES = "sgpr32", "sgpr33", "sgpr34"  # The stack, frame and base pointers.
 _LANE_STORES = "SI_SPILL_S32_TO_VGPR", "V_WRITELANE_B32"
 _LANE_RELOADS = "SI_RESTORE_S32_FROM_VGPR", "V_READLANE_B32"
 
@@ -126,17 +127,15 @@ def _address(access: Instruction) -> tuple[Register | None, int]:
     scale = access.function.subtarget.wave_size if access.opcode.is_mubuf else 1
     if not isinstance(base, Reg) or (base.physical and base.physical.is_constant):
         return None, offset
+    if base.register.name in _FRAME_BASES:
+        return base.register, offset
     setter = next((each for each in access.preceding() if each.writes(base.register)), None)
     if setter and setter.name in ("S_MOV_B32", "S_MOVK_I32", "S_ADD_I32"):
         *origin, added = setter.explicit_operands[1:]
         registers = [operand.register for operand in origin if isinstance(operand, Reg)]
-        if isinstance(added, Imm) and registers != [base.register] and not _is_frame_base(base):
+        if isinstance(added, Imm) and registers != [base.register]:
             return next(iter(registers), None), offset + added.value // scale
     return base.register, offset
-
-
-def _is_frame_base(base: Reg) -> bool:
-    return base.register.name in ("sgpr32", "sgpr33", "sgpr34")
 
 
 def _agpr_slots(code: list[Instruction]) -> list[SpillSlot]:

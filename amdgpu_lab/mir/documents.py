@@ -21,7 +21,6 @@ from .source import Source
 
 _MARKER = re.compile(r"(?:---|\.\.\.)(?=[\s|]|$)")
 _BLOCK_SCALAR = re.compile(r"\s*\|[-+\d]*\s*(?:#.*)?$")
-_COMMENT = re.compile(r"\s*#(?!\d)")  # In IR, #0 is a group of attributes.
 _BODY = re.compile(r"(\s*)body\s*:\s*(.*)")
 _KEY = re.compile(r"(\s*)(?!successors|liveins\s*:\s*\$)[A-Za-z_]\w*\s*:(?:\s|$)")
 _NUMBER = re.compile(r"-?\d{1,20}|0x[0-9a-fA-F]{1,16}")
@@ -108,14 +107,21 @@ def documents(source: Source) -> Iterator[Document]:
         if first is None:
             continue
         if _BLOCK_SCALAR.match(lines[first]):
-            code = (line for line in lines[first + 1 : stop] if not _COMMENT.match(line))
-            yield Document(first + 1, ir=textwrap.dedent("\n".join(code)) + "\n")
+            yield Document(first + 1, ir=_ir_text(lines[first + 1 : stop]))
         else:
             yield _function(source, lines[first:stop], first + 1)
 
 
 def _has_content(line: str) -> bool:
     return line.lstrip()[:1] not in ("", "#")
+
+
+def _ir_text(lines: list[str]) -> str:
+    """A # starts a comment only to the left of the IR, which itself has lines like #dbg_value."""
+    first = next(filter(_has_content, lines), "")
+    margin = max(len(first) - len(first.lstrip()), 1)
+    code = (line for line in lines if not line[:margin].lstrip().startswith("#"))
+    return textwrap.dedent("\n".join(code)) + "\n"
 
 
 def _function(source: Source, lines: list[str], first_line: int) -> Document:

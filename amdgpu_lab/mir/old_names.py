@@ -1,4 +1,4 @@
-"""The names that LLVM 11 to 21 had for opcodes, register classes and register masks."""
+"""The names that LLVM 11 to 21 had for opcodes, registers, classes and register masks."""
 
 from __future__ import annotations
 
@@ -6,7 +6,8 @@ import re
 from functools import cache
 
 from .. import target
-from ..target import Opcode, Subtarget
+from ..errors import TargetError
+from ..target import Opcode, PhysReg, Subtarget
 from ..target.registers import preserved_units, register_masks
 from .operands import RegMask
 
@@ -64,6 +65,20 @@ def last_version_with(name: str) -> int | None:
 def _stand_in(name: str) -> Opcode:
     traits = frozenset({"is_pseudo", "is_variadic", "has_side_effects", "is_retired"})
     return Opcode(name, (), 0, 0, (), (), traits, {})
+
+
+@cache
+def physical_register(name: str) -> PhysReg:
+    """A register of LLVM 22's, or one of the SGPR triples that once started at multiples of 3."""
+    try:
+        return target.register(name)
+    except TargetError:
+        first = re.match(r"sgpr(\d{1,3})_", name)
+        number = int(first[1]) if first else 0
+        triple = "_".join(f"sgpr{number + n}" for n in range(3))
+        if name != triple or number % 3 or not target.numbered("sgpr", number + 2):
+            raise
+        return PhysReg(triple, "sgpr", 2 * number, 6)
 
 
 def current_class_name(name: str, subtarget: Subtarget) -> str:

@@ -13,7 +13,7 @@ from .block import ALL_LANES, Block
 from .instruction import Instruction
 from .live_ins import WrittenLiveIns, live_in_entries
 from .names import NAME, unquote
-from .old_names import old_opcode
+from .old_names import old_opcode, physical_register
 from .operands import BlockRef, Imm, Operand, Reg, SubRegRef
 from .parse_memory import memory_access
 from .printer import INSTRUCTION_FLAGS, is_subreg_position
@@ -134,7 +134,7 @@ class BodyParser:
             start = line.position
             name = line.require(re.compile(r"\$\w+"), "a physical register, such as $vgpr0")[0]
             try:
-                register = target.register(name)
+                register = physical_register(name[1:])
             except TargetError as error:
                 raise line.error(error.cause, error.hint, at=start) from None
             lanes = ALL_LANES

@@ -11,7 +11,7 @@ from ..target.registers import register_masks
 from .constants import delay_value, typed_constant
 from .frame import StackSlot
 from .names import NAME, unquote
-from .old_names import register_mask
+from .old_names import physical_register, register_mask
 from .operands import (
     BlockRef,
     FrameDirective,
@@ -69,6 +69,7 @@ _TAG = re.compile(
     r"|CustomRegMask)\s*(?=\()"
 )
 _METADATA = re.compile(r'(?:distinct )?!(?:"[^"]*"|[-\w.]*)|<0x[0-9a-f]+>')
+_DERIVED_REGISTER = re.compile(r"\d_(?:[sva]gpr|ttmp)\d|_(?:ci|vi|gfx\w+)(?:_|$)")
 _WORD = re.compile(r"[A-Za-z_][-\w]*")
 _DIRECTIVE_ARGUMENT = re.compile(r"(?!debug-location)(?:<[^>]*>\s*)?[-$\w]+")
 _DIRECTIVE = re.compile(r"[a-z_]+")
@@ -115,7 +116,7 @@ def register(scanner: Scanner, scope: Scope) -> Reg | None:
     group = "physical"
     try:
         named: Register = (
-            scope.virtual(virtual) if virtual else target.register(physical or "noreg")
+            scope.virtual(virtual) if virtual else physical_register(physical or "noreg")
         )
         if isinstance(named, VirtReg):
             group = "class"
@@ -206,6 +207,15 @@ def _symbol(scanner: Scanner, scope: Scope) -> Operand | None:
     return Imm(flagged.value, flags[1]) if isinstance(flagged, Imm) else flagged
 
 
+def _custom_mask(names: tuple[str, ...]) -> RegMask:
+    units = 0
+    for name in names:
+        # llc also lists every tuple of these, and each family's own name for some.
+        if not _DERIVED_REGISTER.search(name):
+            units |= target.register(name).units
+    return RegMask(f"CustomRegMask({','.join(names)})", units)
+
+
 def _other(scanner: Scanner, scope: Scope) -> Operand | None:
     if match := scanner.match(_TYPED):
         return typed_constant(match[1], match[2])
@@ -217,10 +227,7 @@ def _other(scanner: Scanner, scope: Scope) -> Operand | None:
             arguments = (f"0x{integer(arguments[0]):016X}",)
         if match[1] != "CustomRegMask":
             return Tagged(match[1], arguments)
-        units = 0
-        for name in arguments:
-            units |= target.register(name).units
-        return RegMask(f"CustomRegMask({','.join(arguments)})", units)
+        return _custom_mask(arguments)
     word = _WORD.match(scanner.text, scanner.position)
     if word and (mask := register_mask(word[0])):
         scanner.advance_to(word.end())

@@ -64,6 +64,11 @@ def test_a_students_missing_modifiers_are_not_taken_for_an_old_layout():
     assert str(upgraded(line).entry.first) == line
 
 
+def test_an_old_sgpr_triple():
+    (triple,) = upgraded("$sgpr9_sgpr10_sgpr11 = IMPLICIT_DEF").entry.first.defs
+    assert str(triple.register.dwords) == "($sgpr9, $sgpr10, $sgpr11)"
+
+
 def test_a_whole_file_from_llvm_11():
     module = lab.load(CASES / "llvm11.mir")
     lab.verify(module)

@@ -9,6 +9,7 @@ import amdgpu_lab as lab
 from amdgpu_lab.cli import main
 from amdgpu_lab.errors import ParseError
 from amdgpu_lab.mir import limits
+from amdgpu_lab.target import register
 from tools import fuzz_readers
 
 HERE = Path(__file__).parent
@@ -35,6 +36,33 @@ def test_llcs_own_output_prints_unchanged(stage):
     ir = (HERE / "cases/kernel.ll").read_text()
     theirs = llc(ir, f"-stop-after={stage}", mcpu="gfx942", language="ir")
     assert lab.parse(theirs, mcpu="gfx942").to_mir() == theirs
+
+
+@needs_llc
+def test_debug_info_and_a_mask_from_the_callee_print_unchanged():
+    ir = """
+    define internal i32 @leaf(i32 %x) noinline norecurse { ret i32 %x }
+    define i32 @caller(i32 %x) !dbg !2 {
+        #dbg_value(i32 %x, !3, !DIExpression(), !4)
+      %y = call i32 @leaf(i32 %x), !dbg !4
+      ret i32 %y
+    }
+    !llvm.dbg.cu = !{!0}
+    !llvm.module.flags = !{!5}
+    !0 = distinct !DICompileUnit(language: DW_LANG_C, file: !1, emissionKind: FullDebug)
+    !1 = !DIFile(filename: "a.c", directory: "")
+    !2 = distinct !DISubprogram(name: "caller", unit: !0, spFlags: DISPFlagDefinition)
+    !3 = !DILocalVariable(name: "x", scope: !2)
+    !4 = !DILocation(line: 1, scope: !2)
+    !5 = !{i32 2, !"Debug Info Version", i32 3}
+    """
+    theirs = llc(ir, "-stop-after=livedebugvalues", language="ir")
+    assert "#dbg_value" in theirs
+    assert "CustomRegMask" in theirs
+    module = lab.parse(theirs, mcpu="gfx900")
+    assert module.to_mir() == theirs
+    (call,) = (each for each in module["caller"].instructions() if each.opcode.is_call)
+    assert not call.writes(register("vgpr5"))
 
 
 def test_operands_are_structured():

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from ...errors import VerifyError
 from ...mir import Block, Function, Instruction, Reg, Register, VirtReg
-from ...target import NOREG, PhysReg
+from ...target import PhysReg
 from ..budget import callee_saved_units, reserved_units, units_of
 from ..live_units import units_clobbered
 from ..liveness import Liveness
@@ -28,7 +28,8 @@ def check(function: Function) -> Iterator[VerifyError]:
         reserved = reserved_units(function)
         given = callee_saved_units(function) if _saves_are_placed(function) else 0
         for block in function.blocks:
-            yield from _reads_in_block(block, reserved, given)
+            yield from _killed_virtual_reads(block)
+            yield from _physical_reads(block, reserved, given)
 
 
 def _line(instruction: Instruction) -> str:
@@ -88,51 +89,59 @@ def _saves_are_placed(function: Function) -> bool:
     return bool(is_valid or any(slot.callee_saved for slot in slots))
 
 
-def _reads_in_block(block: Block, reserved: int, given: int) -> Iterator[VerifyError]:
-    written = given | units_of(block.live_ins)
-    ended: dict[Register, Reg] = {}  # By a `killed` or `dead` flag, on this operand.
-    for head in (instruction for instruction in block if not instruction.is_bundled):
-        members = [member for member in head.bundle() if not member.is_debug]
-        operands = [operand for member in members for operand in member.registers]
+def _killed_virtual_reads(block: Block) -> Iterator[VerifyError]:
+    killed: dict[Register, Reg] = {}
+    for members in _bundles(block):
+        operands = [op for member in members for op in member.registers if op.virtual]
         for use in operands:
-            is_reserved = use.physical and (use.physical is NOREG or use.physical.units & reserved)
-            if use.is_use and use.reads and not head.is_phi and not is_reserved:
-                if wrong := _read(use, written, ended):
+            if use.is_use and use.reads and use.register in killed and not members[0].is_phi:
+                yield _read_after(use, killed[use.register])
+        killed |= {operand.register: operand for operand in operands if operand.is_kill}
+        for result in (operand for operand in operands if operand.is_def):
+            killed.pop(result.register, None)
+
+
+def _physical_reads(block: Block, reserved: int, given: int) -> Iterator[VerifyError]:
+    written = given | units_of(block.live_ins)
+    ended: dict[PhysReg, Reg] = {}  # By a `killed` or `dead` flag, on this operand.
+    for members in _bundles(block):
+        operands = {op: op.physical for member in members for op in member.registers if op.physical}
+        for use, register in operands.items():
+            if use.is_use and use.reads and register.size and not register.units & reserved:
+                if wrong := _physical_read(use, register, written, ended):
                     yield wrong
         for member in members:
             written &= ~units_clobbered(member)
-        ended |= {op.register: op for op in operands if op.is_kill or op.is_dead}
-        for result in (operand for operand in operands if operand.is_def):
-            written |= result.physical.units if result.physical else 0
-            if not result.is_dead:
-                for register in _overlapping(result.register, ended):
-                    del ended[register]
+        ended |= {register: op for op, register in operands.items() if op.is_kill or op.is_dead}
+        written |= units_of(register for op, register in operands.items() if op.is_def)
+        fresh = units_of(reg for op, reg in operands.items() if op.is_def and not op.is_dead)
+        ended = {register: op for register, op in ended.items() if not register.units & fresh}
 
 
-def _overlapping(register: Register, among: dict[Register, Reg]) -> list[Register]:
-    if isinstance(register, VirtReg):
-        return [register] if register in among else []
-    return [each for each in among if isinstance(each, PhysReg) and each.overlaps(register)]
+def _bundles(block: Block) -> Iterator[list[Instruction]]:
+    """A bundle acts at once: all its reads come before its writes."""
+    return (each.bundle() for each in block if not each.is_bundled and not each.is_debug)
 
 
-def _read(use: Reg, written: int, ended: dict[Register, Reg]) -> VerifyError | None:
-    instruction, physical = use.instruction, use.physical
-    if physical:
-        # A part that holds nothing may be read along with the tuple around it.
-        tuples = (op.physical for op in instruction.uses if op.is_implicit and op.physical)
-        if any(each is not physical and each.contains(physical) for each in tuples):
-            return None
-        if not physical.units & written:
-            cause = f"{physical} is read, but holds no value here"
-            hint = f"write it first, or list it in the 'liveins:' of {instruction.block}"
-            if call := next((i for i in instruction.preceding() if i.writes(physical)), None):
-                hint = f"the call {_line(call)} overwrites it: use a callee-saved register"
-            return problem(instruction, cause, hint, at=use)
-    for register in _overlapping(use.register, ended):
-        last = ended[register]
-        if last.is_kill if not physical else last.physical and last.physical.contains(physical):
-            flag = "killed" if last.is_kill else "dead"
-            cause = f"{use.register} is read, but was marked '{flag}' {_line(last.instruction)}"
-            hint = f"'{flag}' promises that nothing reads the value again: take the flag off"
-            return problem(instruction, cause, hint, at=use)
-    return None
+def _physical_read(
+    use: Reg, register: PhysReg, written: int, ended: dict[PhysReg, Reg]
+) -> VerifyError | None:
+    instruction = use.instruction
+    # A part that holds nothing may be read along with the tuple around it.
+    tuples = (op.physical for op in instruction.uses if op.is_implicit and op.physical)
+    if instruction.is_debug or any(t is not register and t.contains(register) for t in tuples):
+        return None
+    if not register.units & written:
+        hint = f"write it first, or list it in the 'liveins:' of {instruction.block}"
+        if call := next((each for each in instruction.preceding() if each.writes(register)), None):
+            hint = f"the call {_line(call)} overwrites it: use a callee-saved register"
+        return problem(instruction, f"{register} is read, but holds no value here", hint, at=use)
+    last = next((operand for whole, operand in ended.items() if whole.contains(register)), None)
+    return _read_after(use, last) if last else None
+
+
+def _read_after(use: Reg, last: Reg) -> VerifyError:
+    flag = "killed" if last.is_kill else "dead"
+    cause = f"{use.register} is read, but was marked '{flag}' {_line(last.instruction)}"
+    hint = f"'{flag}' promises that nothing reads the value again: take the flag off"
+    return problem(use.instruction, cause, hint, at=use)
