@@ -29,11 +29,16 @@ _PUBLIC = {
     "plot_exec": "views.exec_plot",
     "plot_pressure": "views.pressure",
     "pressure": "views.pressure",
+    "plot_frame": "views.frame",
+    "plot_waits": "views.waits",
+    "provenance": "views.provenance",
     "run_pass": "passes",
+    "run_pipeline": "passes.pipeline.compilation",
     "verify": "analysis.verify",
     "spill_slots": "views.spills",
     "step": "views.stepper",
     "to_asm": "asm",
+    "waits": "views.waits",
     "why": "views.decisions",
 }
 
@@ -53,6 +58,7 @@ if TYPE_CHECKING:
     from .loading import parse as parse
     from .passes import run_pass as run_pass
     from .passes.greedy.record import allocate as allocate
+    from .passes.pipeline.compilation import run_pipeline as run_pipeline
     from .sim import buffer as buffer
     from .sim import descriptors as descriptors
     from .sim import launch as launch
@@ -61,10 +67,14 @@ if TYPE_CHECKING:
     from .views.decisions import why as why
     from .views.exec_plot import plot_exec as plot_exec
     from .views.explorer import explore as explore
+    from .views.frame import plot_frame as plot_frame
     from .views.pressure import plot_pressure as plot_pressure
     from .views.pressure import pressure as pressure
+    from .views.provenance import provenance as provenance
     from .views.spills import spill_slots as spill_slots
     from .views.stepper import step as step
+    from .views.waits import plot_waits as plot_waits
+    from .views.waits import waits as waits
 
 __all__ = sorted(_PUBLIC)
 

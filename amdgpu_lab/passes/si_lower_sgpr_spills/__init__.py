@@ -1,6 +1,6 @@
 """si-lower-sgpr-spills: keep spilled SGPRs in the lanes of a VGPR.
 
-There is no instruction that stores an SGPR to scratch memory. But an SGPR is one value for the
+LLVM reaches scratch memory only with vector instructions. But an SGPR is one value for the
 whole wave, and a VGPR has room for one in each lane, so a VGPR can stand in for 64 stack slots.
 
     SI_SPILL_S64_SAVE $sgpr4_sgpr5, %stack.0       %9 = SI_SPILL_S32_TO_VGPR $sgpr4, 0, %9

@@ -76,7 +76,7 @@ class LaneSpiller:
         for move in moves:
             move.annotations = pseudo.annotations
             block.insert(move, before=following)
-        reason = f"An SGPR cannot be stored to memory, so {register} {verb} {_describe(lanes)}."
+        reason = f"SGPRs are spilled to lanes, not memory: {register} {verb} {_describe(lanes)}."
         self.log.applied("move_through_lanes", reason, pseudo, slot=str(slot))
         return moves[0]
 

@@ -1,0 +1,86 @@
+"""The spill slots of a run over time: when each fills, is read, and is needed no more."""
+
+from __future__ import annotations
+
+import numpy as np
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+
+from ..analysis.spills import SpillSlot, spill_slots
+from ..errors import LabError
+from ..mir import Instruction
+from ..sim import Trace
+from .arguments import Run, as_trace
+from .plot import BLUE, INK, ORANGE, RED, Plot, new_plot
+
+_MOST_SLOTS = 40
+
+
+def plot_frame(run: Run, at: int | None = None) -> Plot:
+    """A row for each spill slot, shaded while it holds a value that will be read again.
+
+    `at` marks a step, counted as the stepper counts.
+    """
+    trace = as_trace(run)
+    slots = spill_slots(trace.function)
+    if not slots:
+        raise LabError(f"{trace.function.name} spills nothing", hint="try it at -O0")
+    shown, name = slots[:_MOST_SLOTS], trace.function.name
+    with new_plot(f"{len(shown)} spill slots of {name} over time", 1.7 + 0.24 * len(shown)) as plot:
+        axes = plot.subplots()
+        for row, slot in enumerate(shown):
+            stores, reloads = _steps(trace, slot.stores), _steps(trace, slot.reloads)
+            spans = [(first, last - first) for first, last in _filled(trace, slot, stores, reloads)]
+            axes.broken_barh(
+                spans,
+                (row - 0.35, 0.7),
+                color=ORANGE if slot.lanes else BLUE,
+                alpha=0.35,
+                linewidth=0,
+            )
+            axes.plot(stores, [row] * len(stores), ">", color=INK, markersize=6)
+            axes.plot(
+                reloads, [row] * len(reloads), "o", color=INK, markerfacecolor="white", markersize=5
+            )
+        if at is not None:
+            axes.axvline(at, color=RED, linewidth=1.5)
+        axes.set_yticks(range(len(shown)), [slot.place for slot in shown], fontsize=9)
+        axes.set(xlim=(0, len(trace) + 1), ylim=(len(shown) - 0.4, -0.6), xlabel="Step")
+        some = f"the first {len(shown)} of {len(slots)} " if len(slots) > len(shown) else ""
+        axes.set_title(f"{name}: {some}spill slots")
+        key = [
+            Line2D([], [], color=INK, marker=">", linestyle="", label="stored"),
+            Line2D([], [], color=INK, marker="o", mfc="white", linestyle="", label="reloaded"),
+            Patch(color=BLUE, alpha=0.35, label="needed, in memory"),
+            Patch(color=ORANGE, alpha=0.35, label="needed, in a lane of a VGPR"),
+        ]
+        plot.legend(handles=key, loc="outside lower center", ncols=len(key), fontsize=10)
+    return plot
+
+
+def _steps(trace: Trace, instructions: list[Instruction]) -> list[int]:
+    indices = [index for index, each in enumerate(trace.instructions) if each in instructions]
+    return [step + 1 for step in np.flatnonzero(np.isin(trace.indices, indices)).tolist()]
+
+
+def _filled(
+    trace: Trace, slot: SpillSlot, stores: list[int], reloads: list[int]
+) -> list[tuple[int, int]]:
+    """From each reload back to the earliest store whose lanes it may still read."""
+    spans: list[tuple[int, int]] = []
+    every_lane = (1 << trace.wave_size) - 1
+
+    def lanes(step: int) -> int:
+        return every_lane if slot.lanes else int(trace.exec_before[step - 1])
+
+    for reload in reloads:
+        wanted, first = lanes(reload), reload
+        for store in (step for step in reversed(stores) if step < reload):
+            if wanted & lanes(store):
+                wanted, first = wanted & ~lanes(store), store
+            if not wanted:
+                break
+        if spans and first <= spans[-1][1]:
+            first = min(first, spans.pop()[0])
+        spans.append((first, reload))
+    return spans
