@@ -11,6 +11,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import cache, lru_cache
 from itertools import groupby
+from operator import itemgetter
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -20,6 +21,11 @@ Word: TypeAlias = Any
 UINT: dict[int, Any] = {8: np.uint8, 16: np.uint16, 32: np.uint32, 64: np.uint64}
 ZERO = np.uint32(0)
 _SHIFT = np.array(32, np.uint64)  # Beside an array, NumPy is quickest with a 0-d array.
+# For each byte of a lane mask, its eight lanes as dwords of all ones or zero.
+_BYTE_DWORDS = np.negative(
+    np.arange(256, dtype=np.uint32)[:, None] >> np.arange(8, dtype=np.uint32) & 1
+)
+_BYTE_ROWS = [row.tobytes() for row in _BYTE_DWORDS]
 
 
 def differs_by_lane(word: Word) -> bool:
@@ -48,8 +54,7 @@ def join(low: Word, high: Word) -> Word:
 def split(wide: Word) -> tuple[Word, Word]:
     """The low and high dwords of a 64-bit word."""
     if wide.ndim:
-        dwords = np.ascontiguousarray(wide).view(np.uint32)
-        return dwords[..., ::2].copy(), dwords[..., 1::2].copy()
+        return wide.astype(np.uint32), (wide >> _SHIFT).astype(np.uint32)
     return np.uint32(int(wide) & 0xFFFFFFFF), np.uint32(int(wide) >> 32)
 
 
@@ -65,23 +70,25 @@ class Lanes:
         self._bits = self.mask_type(1) << self.ids.astype(self.mask_type)
 
     def pack(self, flags: Word) -> Word:
+        if flags.ndim == 1 and len(flags) > 1:
+            return self._bits.dot(flags)
         if not flags.ndim or flags.shape[-1] == 1:
             return flags * self.all
-        if flags.size == self.size:
-            return self._bits.dot(flags.ravel())
+        if len(flags) == 1:
+            return self._bits.dot(flags[0])
         return np.packbits(flags, None, "little").view(self.mask_type)[:, None]
 
     def unpack(self, mask: Word) -> Word:
         """A mask that itself differs by lane gives each lane its own bit of its own value."""
-        if not mask.ndim:
-            return _flags_of(int(mask), self.size)
-        if mask.shape[-1] > 1:
+        if not mask.ndim or mask.shape[-1] > 1:
             return (self._bits & mask).astype(bool)
         flags = np.unpackbits(np.ascontiguousarray(mask).view(np.uint8), None, None, "little")
         return flags.view(bool).reshape(-1, self.size)
 
     def spread(self, mask: Word) -> Word:
         """A mask as a dword per lane: all ones or zero."""
+        if not mask.ndim:
+            return _spread_one(int(mask), self.size)
         rows = np.ascontiguousarray(mask).view(np.uint8).ravel()
         return _BYTE_DWORDS.take(rows, axis=0).reshape(-1, self.size)
 
@@ -98,14 +105,10 @@ class Lanes:
         return np.bitwise_count(~mask & (mask - self.mask_type(1))) & np.uint8(self.size - 1)
 
 
-_BYTE_FLAGS = [bytes(byte >> bit & 1 for bit in range(8)) for byte in range(256)]
-_BYTE_DWORDS = np.array([list(flags) for flags in _BYTE_FLAGS], np.uint32) * np.uint32(0xFFFFFFFF)
-
-
 @lru_cache(maxsize=256)
-def _flags_of(mask: int, size: int) -> Word:
-    parts = [_BYTE_FLAGS[byte] for byte in mask.to_bytes(size // 8, "little")]
-    return np.frombuffer(b"".join(parts), bool)
+def _spread_one(mask: int, size: int) -> Word:
+    rows = itemgetter(*mask.to_bytes(size // 8, "little"))(_BYTE_ROWS)
+    return np.frombuffer(b"".join(rows), np.uint32)
 
 
 @cache

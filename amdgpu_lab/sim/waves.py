@@ -45,7 +45,7 @@ class Waves(Registers):
         self.exec = mask
         self._active: Word = None
         self._blend: Word = None
-        self.all_active = not np.count_nonzero(~mask) if mask.ndim else not ~mask
+        self.all_active = not (np.count_nonzero(~mask) if mask.ndim else ~mask)
 
     def exec_written(self, instruction: Instruction) -> None:
         mask = self[self._exec_key]
@@ -73,23 +73,14 @@ class Waves(Registers):
 
     def under_exec(self, new: Word, old: Word) -> Word:
         """`new` in the active lanes, `old` in the rest."""
-        if self.count == 1:
-            active = self._active if self._active is not None else self.active
-            if old.ndim != 1 or new.ndim > 1 or active.ndim > 1:
-                return np.where(active, new, old)
-            merged = old.copy()
-            if new.ndim:
-                np.copyto(merged, new, "unsafe", active)
-            else:
-                merged[active] = new
-            return merged
-        # On large arrays, three bitwise passes are much quicker than one that branches.
-        if self._blend is None:
-            self._blend = self.lanes.spread(self.exec)
+        # Three bitwise passes are quicker than one that branches on a ragged mask.
+        blend = self._blend
+        if blend is None:
+            blend = self._blend = self.lanes.spread(self.exec)
         merged = new ^ old
-        if merged.shape != self.shape:
-            return merged & self._blend ^ old
-        merged &= self._blend
+        if self.count == 1 or merged.shape != self.shape:
+            return merged & blend ^ old
+        merged &= blend
         merged ^= old
         return merged
 

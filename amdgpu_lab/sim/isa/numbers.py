@@ -27,7 +27,8 @@ def like(word: Word, value: Word) -> Word:
 
 def shift_count(count: Word, word: Word) -> Word:
     """Hardware looks only at the low bits of a shift count."""
-    return like(word, count & (width(word) - 1))
+    count = like(word, count & (width(word) - 1))
+    return np.asarray(count) if word.ndim else count
 
 
 def low_bits(word: Word, count: Word) -> Word:
