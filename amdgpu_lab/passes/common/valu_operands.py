@@ -72,8 +72,8 @@ def read_uniform_lane_operand(instruction: Instruction, name: str, log: Log) -> 
     if isinstance(source, Reg) and register_kind(source) in ("vgpr", "av"):
         read_one_word(source)
         reason = (
-            f"{name} of {instruction.name} must be scalar, and the program promises that it is "
-            f"uniform, so {source} is read from the first active lane."
+            f"{instruction.name} needs a scalar in {name}, and the program promises a uniform "
+            f"value, so {source} is read from the first active lane."
         )
         log.applied("read-first-lane", reason, instruction)
 

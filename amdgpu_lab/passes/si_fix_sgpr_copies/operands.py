@@ -64,10 +64,9 @@ def misplaced_vectors(instruction: Instruction) -> list[Reg]:
 
 def read_uniform_operands(instruction: Instruction, log: Log) -> None:
     for operand in misplaced_vectors(instruction):
-        vector, place = operand.register, slot(instruction.opcode, operand.position)
-        (read_one_word if instruction.name == "S_SLEEP_VAR" else read_lanes)(operand)
         reason = (
-            f"{place[0].upper()}{place[1:]} is selected only for a uniform value, so {vector} is "
-            "read from the first active lane."
+            f"{instruction.name} is selected only if {operand} is uniform, so that is read from "
+            "the first active lane."
         )
+        (read_one_word if instruction.name == "S_SLEEP_VAR" else read_lanes)(operand)
         log.applied("read-first-lane", reason, instruction)
