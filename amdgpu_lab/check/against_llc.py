@@ -52,8 +52,9 @@ def compare_with_llc(result: PassResult, *, llvm: str | int | None = None) -> Co
     # llc's result has been printed and read, which numbers things afresh. Do the same to ours.
     target = result.after.subtarget
     ours = parse(result.after.to_mir(), mcpu=target.cpu, mattr=target.mattr)[result.after.name]
+    ours.renumber()
     for function, whose in ((ours, "our"), (theirs, "llc's")):
-        function.renumber()
+        function.renumber_blocks()
         function.number_lines(f"<{function.name} after {whose} {result.name}>")
     return Comparison(result.name, ours, theirs, find_toolchain(llvm).version)
 

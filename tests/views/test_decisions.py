@@ -4,7 +4,7 @@ import html
 import re
 
 import pytest
-from oracle import needs_llc
+from oracle import mir_file, needs_llc
 
 import amdgpu_lab as lab
 from amdgpu_lab.views.pass_result import comparison_html, pass_result_html
@@ -126,6 +126,14 @@ def test_llc_agrees_about_new_blocks_and_registers(mcpu):
     result = lab.run_pass(lab.example("waterfall_in_branch", mcpu=mcpu), "si-fix-sgpr-copies")
     comparison = lab.compare_with_llc(result)
     assert comparison and "The same code as llc 22" in comparison_html(comparison)
+
+
+@needs_llc
+def test_llc_agrees_although_it_renumbers_stack_arguments():
+    header = "fixedStack: [{id: 0, offset: 0, size: 4}, {id: 1, offset: 4, size: 4}]"
+    body = "bb.0:\n  %0:sreg_32 = S_MOV_B32 %fixed-stack.0\n  $vgpr0 = COPY %0"
+    function = lab.parse(mir_file(body, header=header), mcpu="gfx900")[0]
+    assert lab.compare_with_llc(lab.run_pass(function, FOLD))
 
 
 @needs_llc
