@@ -1,0 +1,122 @@
+"""Compares our passes with llc 22 on LLVM's own MIR tests, function by function.
+
+Usage: python tools/conformance.py LLVM/test/CodeGen/AMDGPU [--verbose] [PASS...]
+
+Each RUN line that runs only passes that we have is run by both. llc reprints both results, virtual
+registers are numbered by first use, and the bodies must then be the same text. "none" is reading
+and printing alone. Prints the table in docs/figures.md.
+"""
+
+from __future__ import annotations
+
+import argparse
+import contextlib
+import io
+import re
+import shlex
+import subprocess
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from tqdm import tqdm
+
+from amdgpu_lab import cli
+from amdgpu_lab.passes import pass_names
+
+TARGET_FLAGS = "mtriple", "march", "mcpu", "mattr"
+PASS_FLAGS = "run-pass", "start-before", "start-after", "stop-before", "stop-after"
+# These tidy up after another pass, which is the one that a test is about.
+FOLLOWERS = "dead-mi-elimination", "virtregrewriter"
+
+
+def run_lines(text: str) -> Iterator[tuple[list[str], list[str]]]:
+    """(target flags, pass flags) of each RUN line that has no flag that we lack."""
+    for command in re.findall(r"RUN: *llc ([^|\n]*)\| *FileCheck", text):
+        joined = re.sub(rf"-({'|'.join(TARGET_FLAGS + PASS_FLAGS)}) +", r"-\1=", command)
+        by_name = [(word.lstrip("-").partition("=")[0], word) for word in shlex.split(joined)]
+        target = [word for name, word in by_name if name in TARGET_FLAGS]
+        passes = [word for name, word in by_name if name in (*PASS_FLAGS, "O0")]
+        known = (*TARGET_FLAGS, *PASS_FLAGS, "O0", "o", "", "%s", "<", "simplify-mir")
+        if "r600" not in command and all(n in known or n.startswith("verify-") for n, _ in by_name):
+            yield target, passes
+
+
+def subject(flags: list[str]) -> str | None:
+    """The one pass that a RUN line tests, if we have it."""
+    line = " ".join(flags)
+    if re.search(r"start-before=greedy.* -+stop-after=(greedy|virtregrewriter)", line):
+        return "greedy"
+    names = [name for given in re.findall(r"run-pass=(\S+)", line) for name in given.split(",")]
+    main = {name for name in names if name not in FOLLOWERS} or set(names)
+    return main.pop() if len(main) == 1 and main <= set(pass_names()) else None
+
+
+def llc(flags: list[str], text: str) -> str:
+    # llc prints implicit wave32 operands as $vcc_lo, but reads most of them only as $vcc.
+    for variant in dict.fromkeys([text, re.sub(r"(implicit[\w -]* \$vcc)_lo", r"\1", text)]):
+        command = ["llc-22", "-x=mir", *flags, "-o", "-"]
+        done = subprocess.run(command, input=variant, capture_output=True, text=True)
+        if done.returncode == 0:
+            return done.stdout
+    return ""
+
+
+def ours(flags: list[str], path: Path) -> str:
+    with (
+        contextlib.redirect_stdout(io.StringIO()) as out,
+        contextlib.redirect_stderr(io.StringIO()),
+    ):
+        cli.main(["llc", *flags, str(path)])
+    return out.getvalue()
+
+
+def bodies(target: list[str], text: str) -> dict[str, str]:
+    printed = llc([*target, "-run-pass=none"], text) if text else ""
+    found = {}
+    for name, body in re.findall(
+        r"^name: +(.*)\n(?s:.*?)^body:.*\n((?s:.*?))^\.\.\.$", printed, re.M
+    ):
+        order = {old: f"%{n}" for n, old in enumerate(dict.fromkeys(re.findall(r"%\d+\b", body)))}
+        found[name] = re.sub(r"%\d+\b", lambda match, order=order: order[match[0]], body)
+    return found
+
+
+def cases(path: Path) -> Iterator[tuple[str, list[str], list[str]]]:
+    lines = list(run_lines(path.read_text()))
+    if lines:
+        yield "none", lines[0][0], ["-run-pass=none"]
+    distinct = {(*target, *flags): (target, flags) for target, flags in lines}
+    for target, flags in distinct.values():
+        if name := subject(flags):
+            yield name, target, flags
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("tests", type=Path)
+    parser.add_argument("passes", nargs="*")
+    parser.add_argument("--verbose", action="store_true", help="list the functions that differ")
+    options = parser.parse_args()
+    paths = sorted(options.tests.rglob("*.mir"))
+    todo = [(p, *case) for p in paths for case in cases(p) if case[0] in (options.passes or case)]
+    tally: dict[str, Counter[tuple[bool, bool]]] = defaultdict(Counter)
+    for path, name, target, flags in tqdm(todo, leave=False, disable=None):
+        text = path.read_text()
+        before, got = bodies(target, text), bodies(target, ours([*target, *flags], path))
+        for function, body in bodies(target, llc([*target, *flags], text)).items():
+            is_same = got.get(function) == body
+            tally[name][body != before.get(function), is_same] += 1
+            if options.verbose and not is_same:
+                tqdm.write(f"differs: {path.name} {function} {' '.join(target + flags)}")
+    print(
+        "| Pass | Functions that llc changes | Functions that it leaves alone |\n| --- | ---: | ---: |"
+    )
+    for name, counts in sorted(tally.items()):
+        totals = [(counts[c, True], counts[c, True] + counts[c, False]) for c in (True, False)]
+        cells = [f"{same} of {total}" if total else "" for same, total in totals]
+        print(f"| `{name}` | {' | '.join(cells)} |")
+
+
+if __name__ == "__main__":
+    main()
