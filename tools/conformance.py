@@ -109,9 +109,7 @@ def main() -> None:
             tally[name][body != before.get(function), is_same] += 1
             if options.verbose and not is_same:
                 tqdm.write(f"differs: {path.name} {function} {' '.join(target + flags)}")
-    print(
-        "| Pass | Functions that llc changes | Functions that it leaves alone |\n| --- | ---: | ---: |"
-    )
+    print("| Pass | Functions that llc changes | That it leaves alone |\n| --- | ---: | ---: |")
     for name, counts in sorted(tally.items()):
         totals = [(counts[c, True], counts[c, True] + counts[c, False]) for c in (True, False)]
         cells = [f"{same} of {total}" if total else "" for same, total in totals]

@@ -247,6 +247,9 @@ def test_llcs_division_and_square_root_are_exact_over_the_whole_range(dtype, nam
             np.testing.assert_array_equal(trace.read(second, dtype), np.sqrt(a))
 
 
+PLAIN_MODE = "s_setreg_imm32_b32 hwreg(HW_REG_MODE, 4, 6), 0\n"  # No IEEE mode, no denormals.
+
+
 def bits(value):
     return struct.unpack("<I", struct.pack("<f", value))[0]
 
@@ -254,7 +257,8 @@ def bits(value):
 @pytest.mark.parametrize(
     ("code", "a", "b", "expected"),
     [
-        ("v_add_f32_e64 v2, -v0, |v1| mul:2", 1.0, -4.0, bits(6.0)),
+        ("v_add_f32_e64 v2, -v0, |v1| mul:2", 1.0, -4.0, bits(3.0)),  # Ignored in IEEE mode.
+        (f"{PLAIN_MODE}v_add_f32_e64 v2, -v0, |v1| mul:2", 1.0, -4.0, bits(6.0)),
         ("v_add_f32_e64 v2, v0, v1 clamp", 3.0, 4.0, bits(1.0)),
         ("v_add_f32_e64 v2, v0, v1 clamp", math.nan, 4.0, bits(0.0)),
         ("v_min_f32 v2, v0, v1", 0.0, -0.0, bits(-0.0)),

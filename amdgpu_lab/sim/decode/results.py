@@ -10,6 +10,7 @@ from ...mir import Instruction, Operand, Reg
 from ..isa.numbers import field, like
 from ..keys import SCC
 from ..lanes import UINT, Word, select
+from ..modes import obeys_omod
 from ..operands import Operands, Sink
 from ..operation import Target
 from ..waves import Waves
@@ -42,7 +43,9 @@ def to_bits(kind: str, instruction: Instruction, flush: Finish | None) -> Finish
     factor, clamps = _OUTPUT_FACTORS[instruction.imm("omod") & 3], instruction.imm("clamp")
 
     def finish(waves: Waves, word: Word) -> Word:
-        value = dtype(word) if factor == 1 else dtype(word) * dtype(factor)
+        value = dtype(word)
+        if factor != 1:
+            value = select(obeys_omod(waves, kind), value * dtype(factor), value)
         if clamps:
             value = np.where(value > 0, np.minimum(value, dtype(1)), dtype(0))
         return (flush(waves, value) if flush else value).view(raw)
