@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..check.bisection import Bisection
 from .code import inline_code, instruction_texts
 from .diff import diff_html
-from .markup import card, count, heading, paragraph
+from .markup import card, heading, paragraph
 
 _SIGNS = {"same": ("✓", "good"), "different": ("✗", "bad"), "cannot tell": ("?", "muted")}
 
@@ -23,4 +23,5 @@ def bisection_html(result: Bisection) -> str:
         body += paragraph(f"Not run after {name}: {why}.", "muted")
     if result.before and result.after and result.before.language == result.after.language:
         body += diff_html(result.before, result.after, ("Before", f"After {result.culprit}"))
-    return card(heading("Bisection", f"{count(len(result.agreed), 'version')} agreed"), body)
+    subject = f"of {result.before.name} on {result.before.subtarget}" if result.before else ""
+    return card(heading("Bisection", subject), body)
