@@ -181,7 +181,7 @@ def _require_sound(old: Run) -> None:
             )
         if finding.kind == "out-of-bounds":
             raise _Inconclusive(
-                f"the first function strays outside its stack on line {finding.line}."
+                f"the first function goes out of bounds on line {finding.line}."
             )
 
 

@@ -103,13 +103,15 @@ def _read(
 ) -> Step:
     destination = instruction.reg(0)
     key_of, reach = _key_reader(base, index, start, operands), _reach(base, operands)
-    count = len(operands.keys(destination))
+    count, is_vector = len(operands.keys(destination)), reach.start >= VECTOR
+    blank = operands.program.keys.of(("undef", is_vector), 1, is_vector)  # Nothing writes it.
 
     def compute(waves: Waves) -> Words:
         keys, words = key_of(waves), [ZERO] * count
         for key in np.unique(keys).tolist():
-            if key in reach and key + count - 1 in reach:
-                words = [select(keys == key, waves[key + i], word) for i, word in enumerate(words)]
+            is_inside = key in reach and key + count - 1 in reach
+            picked = (waves[key + i if is_inside else blank] for i in range(count))
+            words = [select(keys == key, *pair) for pair in zip(picked, words, strict=True)]
         return words
 
     targets = [operands.target(destination, dword) for dword in range(count)]
@@ -128,6 +130,7 @@ def _write(
     key_of, reach = _key_reader(base, index, start, operands), _reach(base, operands)
     readers = operands.read_dwords(value, 2 if "_B64" in instruction.name else 1)
     mode = operands.target(base).mode
+    stray = f"the index in {operands.name(index)} picks no register of {operands.name(base)}"
 
     @cache
     def write_to(key: int) -> Step:
@@ -147,6 +150,9 @@ def _write(
         for key in np.unique(keys).tolist():
             if key in reach and key + len(readers) - 1 in reach:
                 write_to(key).run(waves)
+            else:
+                lanes = waves.lanes.pack(keys == key) & waves.exec
+                waves.report("out-of-bounds", instruction, lanes, lambda *_: (stray, None))
 
     first = operands.key(base)
     nearby = tuple(key for key in range(first, first + _LARGEST_TUPLE) if key in reach)
