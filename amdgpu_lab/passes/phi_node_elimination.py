@@ -67,7 +67,7 @@ def lower_phi(
         return
 
     carrier = result.register
-    reason = f"The old value of {result} may still be needed where the predecessors end."
+    reason = f"In a loop, the old value of {result} could still be needed. LLVM does not check."
     if log.blocks("copy-directly", "own-register", reason, phi):
         carrier = block.function.new_register(result.reg_class)
         block.insert(build("COPY", result.register, carrier, like=phi), place)

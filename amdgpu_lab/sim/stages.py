@@ -42,7 +42,9 @@ def per_lane_scalars(function: Function) -> set[VirtReg]:
         return set()
     found: set[VirtReg] = set()
     work = [i for i in function.instructions() if any(map(_is_vector, i.uses))]
-    seen: set[Instruction] = set()
+    # The mask of the lanes that have left a loop is the wave's, even if its 0 came from a VGPR.
+    breaks = (each[2] for each in function.instructions() if each.name == "SI_IF_BREAK")
+    seen = {mask.virtual.definition for mask in breaks if isinstance(mask, Reg) and mask.virtual}
     while work:
         instruction = work.pop()
         if instruction in seen or not _passes_on_lanes(instruction):

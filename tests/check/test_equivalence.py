@@ -197,3 +197,26 @@ def test_a_counterexample_opens_in_two_steppers():
     assert pair.before.lane == 40
     with pytest.raises(lab.LabError, match="no counterexample"):
         lab.step(lab.equivalent(before, before, runs=1))
+
+
+def test_a_loops_mask_belongs_to_the_wave_even_if_its_zero_came_from_a_vgpr():
+    def counting(*zero):
+        masks = "implicit-def $exec, implicit-def $scc, implicit $exec"
+        return code(
+            *zero,
+            "%1:vgpr_32 = COPY $vgpr0",
+            "bb.1:",
+            "%2:sreg_32 = PHI %0, %bb.0, %6, %bb.1",
+            "%3:vgpr_32 = PHI %1, %bb.0, %4, %bb.1",
+            f"%4:vgpr_32 = V_LSHRREV_B32_e32 1, %3, {VECTOR}",
+            f"%5:sreg_32 = V_CMP_GT_U32_e64 2, %4, {VECTOR}",
+            "%6:sreg_32 = SI_IF_BREAK %5, %2, implicit-def $scc",
+            f"SI_LOOP %6, %bb.1, {masks}",
+            "bb.2:",
+            f"SI_END_CF %6, {masks}",
+            "SI_RETURN implicit %4",
+            mcpu="gfx1030",
+        )
+
+    selected = counting(f"%9:vgpr_32 = V_MOV_B32_e32 0, {VECTOR}", "%0:sreg_32 = COPY %9")
+    assert lab.equivalent(selected, counting("%0:sreg_32 = S_MOV_B32 0"), runs=5)
