@@ -75,7 +75,8 @@ def run(function: Function, log: Log) -> None:
     to_move, to_read = scores.decide()
     move_to_valu(work, *to_move)
     for copy in to_read:
-        copies.read_first_lane(copy, log)
+        if copy.is_placed and copies.is_vector_to_scalar(copy):
+            copies.read_first_lane(copy, log)
     scc.lower_scc_copies(function, log)
     _tidy(revisit, log)
     if log.optimize:

@@ -13,6 +13,7 @@ from .true16 import widen
 from .valu import move_to_valu
 from .worklist import Worklist
 
+_TARGET_INDEPENDENT = "COPY", "REG_SEQUENCE", "INSERT_SUBREG", "EXTRACT_SUBREG", "SUBREG_TO_REG"
 _SCALAR_MOVES = {
     "V_MOV_B32_e32": "S_MOV_B32",
     "AV_MOV_B32_IMM_PSEUDO": "S_MOV_B32",
@@ -56,8 +57,8 @@ def _objections(copy: Instruction, use: Reg) -> list[tuple[str, str]]:
     user, found = use.instruction, []
     if user.block is not copy.block:
         found.append(("users-in-block", f"it is used in another block, {where(user)}"))
-    is_declared = user.required_class(use.position) or user.opcode.is_valu or user.opcode.is_salu
-    if use.is_def or not is_declared or not user.info(use.position):
+    is_generic = user.opcode.is_generic or user.name.startswith(_TARGET_INDEPENDENT)
+    if use.is_def or is_generic or not user.info(use.position):
         found.append(("users-take-sgpr", f"the {user.name} {where(user)} expects it to be one"))
     else:
         found += [("users-take-sgpr", o.reason) for o in obstacles(user, use.position, copy[1])]

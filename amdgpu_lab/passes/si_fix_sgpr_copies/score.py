@@ -60,9 +60,13 @@ class Scores:
         self._fed_by: dict[Instruction, list[Candidate]] = defaultdict(list)
         self._steps_left = _FREE_STEPS + _STEPS_PER_REGISTER * len(log.function.virtual_registers)
         self._unscored: list[Instruction] = []
+        self._added: set[Instruction] = set()
 
     def add(self, copy: Instruction) -> None:
         """Follow the copy's value through the scalar code that uses it."""
+        if copy in self._added:  # A copy made for a PHI may lie ahead, and be found again.
+            return
+        self._added.add(copy)
         if self._steps_left <= 0:
             self._unscored.append(copy)
             reason = "The function's scalar chains are too long to score any more copies."

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ....mir import Instruction, VirtReg
+from ....mir import Instruction, Reg, VirtReg
 from ....target import RegClass
 from ...common.builder import Builder
 from ...common.legality import register_kind
@@ -39,7 +39,7 @@ def move_copy(copy: Instruction, work: Worklist) -> None:
         return
     if has_half_registers(work.subtarget) and source.virtual and held_in.kind == "vgpr":
         if is_low_half(held_in, wanted):
-            whole = widen(source, Builder.before(copy))
+            whole = widen(Reg(source.register), Builder.before(copy))
             work.replace(copy, whole, "fit-16-bits", "the half is padded to a whole VGPR")
             return
         if is_low_half(wanted, held_in):
