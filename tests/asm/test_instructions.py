@@ -56,6 +56,7 @@ BY_HAND = {
         "v_add_f16 v0, 1.5, v1",
         "v_mov_b32 v0, 4 * (2 + 3)",
         "v_mov_b32 v0, 0xffffffff",
+        "v_mad_u16 v1, v0, v0, v0 op_sel:[1,0,0,1]",
         "v_mov_b32 v0, 1065353216",
         "V_MOV_B32 v[3], s[ 4 : 4 ]",
         "v_mov_b32 v0, v1 row_shr:1 bound_ctrl:0",

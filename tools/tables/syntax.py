@@ -226,6 +226,9 @@ def encodings(printer: Printer) -> dict[str, str]:
     for name in target.opcode_names(encoded=True):
         if ALREADY_ENCODED.search(name) and re.search(FAMILIES[subtarget.cpu], name):
             found[name] = name
+        elif name.endswith("_gfx9_gfx9") and subtarget.generation == 9:
+            # llc never selects some of these, and so has no map to them. People do write them.
+            found.setdefault(name.removesuffix("_gfx9") + "_e64", name)
 
     def lines_up(pseudo: str, real: str) -> bool:
         pairs = zip(target.opcode(pseudo).operands, target.opcode(real).operands, strict=False)
