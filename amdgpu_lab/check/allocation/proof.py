@@ -203,7 +203,7 @@ class _Walk:
         names = sorted(
             {describe(symbol.home) for symbol, lane in self.known.held(place) if not lane}
         )
-        names = [name for name in names if name.startswith("%")] or names
+        names = [name for name in names if name.startswith("%")]
         writer = self.writers.get(place)
         if writer and names:
             return f"{named(writer)} has put {names[0]} in {describe(place)}"

@@ -122,6 +122,9 @@ class Spiller:
         following = definition.bundle()[-1].next if definition else None
         if definition is None:
             following = after_prologue(copy.block, source.register)
+            # A whole-wave copy may itself be in the prologue. llc then stores too late.
+            if following not in copy.preceding():
+                following = copy
         self._store(source.register, copy.block, following)
         copy.reg(0).is_dead = True
         self.dead.append(copy)

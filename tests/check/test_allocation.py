@@ -1,0 +1,129 @@
+import pytest
+from crowded import crowded_mir
+from oracle import llc, mir_file, needs_llc
+
+import amdgpu_lab as lab
+
+BEFORE = """
+    bb.0:
+      liveins: $vgpr0_vgpr1, $sgpr4_sgpr5
+      %0:vreg_64 = COPY $vgpr0_vgpr1
+      %1:vgpr_32 = GLOBAL_LOAD_DWORD %0, 0, 0, implicit $exec :: (load (s32), addrspace 1)
+      %2:sreg_32 = S_MOV_B32 7
+      %3:sreg_64 = COPY $sgpr4_sgpr5
+      %4:vgpr_32 = V_MOV_B32_e32 0, implicit $exec
+    bb.1:
+      %5:vgpr_32 = V_ADD_U32_e32 %2, %1, implicit $exec
+      %4:vgpr_32 = V_XOR_B32_e32 %5, %4, implicit $exec
+      GLOBAL_STORE_DWORD %0, %4, 0, 0, implicit $exec
+      S_CBRANCH_VCCNZ %bb.1, implicit undef $vcc
+    bb.2:
+      S_ENDPGM 0, implicit %3.sub1
+"""
+AFTER = """
+    bb.0:
+      liveins: $vgpr0_vgpr1, $sgpr4_sgpr5
+      $vgpr2 = GLOBAL_LOAD_DWORD $vgpr0_vgpr1, 0, 0, implicit $exec :: (load (s32), addrspace 1)
+      SI_SPILL_V32_SAVE $vgpr2, %stack.0, $sgpr32, 0, implicit $exec
+      $vgpr9 = IMPLICIT_DEF
+      $vgpr9 = SI_SPILL_S32_TO_VGPR $sgpr4, 0, $vgpr9
+      $vgpr9 = SI_SPILL_S32_TO_VGPR $sgpr5, 1, $vgpr9
+      $vgpr2 = V_MOV_B32_e32 0, implicit $exec
+    bb.1:
+      $vgpr3 = SI_SPILL_V32_RESTORE %stack.0, $sgpr32, 0, implicit $exec
+      $sgpr4 = S_MOV_B32 7
+      $vgpr3 = V_ADD_U32_e32 $sgpr4, $vgpr3, implicit $exec
+      $vgpr2 = V_XOR_B32_e32 $vgpr3, $vgpr2, implicit $exec
+      GLOBAL_STORE_DWORD $vgpr0_vgpr1, $vgpr2, 0, 0, implicit $exec
+      S_CBRANCH_VCCNZ %bb.1, implicit undef $vcc
+    bb.2:
+      $sgpr6 = SI_RESTORE_S32_FROM_VGPR $vgpr9, 1
+      S_ENDPGM 0, implicit $sgpr6
+"""
+SLOTS = "stack: [{id: 0, type: spill-slot, size: 4}, {id: 1, type: spill-slot, size: 4}]"
+RELOAD = "      $vgpr3 = SI_SPILL_V32_RESTORE %stack.0, $sgpr32, 0, implicit $exec\n"
+STORE = "      GLOBAL_STORE_DWORD $vgpr0_vgpr1, $vgpr2, 0, 0, implicit $exec\n"
+LOAD = "GLOBAL_LOAD_DWORD $vgpr0_vgpr1, 0, 0, implicit $exec :: (load (s32), addrspace 1)"
+# Each bug: the text to replace, its replacement, the opcode to blame, and words of the reason.
+BUGS = {
+    "lost reload": (RELOAD, "", "V_ADD_U32_e32", "reads $vgpr3 for %1"),
+    "wrong slot": ("RESTORE %stack.0", "RESTORE %stack.1", "V_ADD_U32_e32", "for %1"),
+    "reload above the loop": (
+        "    bb.1:\n" + RELOAD,
+        RELOAD + "    bb.1:\n",
+        "V_ADD_U32_e32",
+        "path",
+    ),
+    "wrong lane": ("FROM_VGPR $vgpr9, 1", "FROM_VGPR $vgpr9, 0", "S_ENDPGM", "for %3.sub1"),
+    "lane register reused": ("$vgpr3", "$vgpr9", "S_ENDPGM", "overwritten $sgpr6"),
+    "half of a pair reused": ("$vgpr3", "$vgpr1", "GLOBAL_STORE_DWORD", "has put %5 in $vgpr1"),
+    "wrong constant": ("S_MOV_B32 7", "S_MOV_B32 8", "S_MOV_B32", "computes nothing"),
+    "load repeated past a store": (RELOAD, f"      $vgpr3 = {LOAD}\n", "GLOBAL_LOAD_DWORD", ""),
+    "lost store": (STORE, "", "S_CBRANCH_VCCNZ", "GLOBAL_STORE_DWORD on line"),
+    "over the budget": ("$vgpr3", "$vgpr64", "SI_SPILL_V32_RESTORE", "budget is 64 VGPRs"),
+    "vector in an SGPR": ("$vgpr3", "$sgpr8", "V_ADD_U32_e32", "needs a vgpr_32"),
+}
+CHOICE = {"%0": "$vgpr0_vgpr1", "%1": "$vgpr2", "%2": "$sgpr6", "%3": "$sgpr4_sgpr5"}
+CHOICE |= {"%4": "$vgpr3", "%5": "$vgpr4"}
+
+
+def parsed(body):
+    return lab.parse(mir_file(body, header=SLOTS), mcpu="gfx900")[0]
+
+
+def test_spills_lanes_and_recomputed_values_are_followed_round_a_loop():
+    verdict = lab.check_allocation(parsed(BEFORE), parsed(AFTER))
+    assert repr(verdict) == "f is allocated correctly: every use reads the right value."
+
+
+@pytest.mark.parametrize("bug", BUGS)
+def test_a_planted_bug_is_caught_where_it_bites(bug):
+    old, new, culprit, words = BUGS[bug]
+    verdict = lab.check_allocation(parsed(BEFORE), parsed(AFTER.replace(old, new)))
+    assert not verdict
+    assert verdict.instruction.name == culprit
+    assert words in verdict.problem
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ({}, ""),
+        ({"%5": "$vgpr2"}, "reads $vgpr2 for %1"),  # Wrong only on the second trip round the loop.
+        ({"%2": "$sgpr4"}, ""),  # Only the other half of %3 is read.
+        ({"%2": "$sgpr5"}, "for %3.sub1"),
+        ({"%0": "$vgpr0"}, "needs a vreg_64"),
+        ({"%3": "$sgpr5_sgpr6"}, "starts at an even one"),
+        ({"%1": None}, "%1 has been given no register"),
+    ],
+)
+def test_a_student_gives_only_the_choice_of_registers(change, words):
+    choice = {name: place for name, place in (CHOICE | change).items() if place}
+    verdict = lab.check_allocation(parsed(BEFORE), choice)
+    assert bool(verdict) == (not words)
+    assert words in verdict.problem
+
+
+@pytest.mark.parametrize(
+    ("instruction", "result", "words"),
+    [
+        (
+            "%1:vgpr_32 = V_MAC_F32_e32 %0, %0, %0, implicit $mode, implicit $exec",
+            "$vgpr1",
+            "must be",
+        ),
+        ("S_NOP 0, implicit-def early-clobber %1:vgpr_32, implicit %0", "$vgpr0", "before it has"),
+        ("$sgpr30_sgpr31 = SI_CALL undef $sgpr4_sgpr5, 0, csr_amdgpu", "$vgpr1", "overwritten"),
+    ],
+)
+def test_ties_early_clobbers_and_calls(instruction, result, words):
+    body = f"bb.0:\n  S_NOP 0, implicit-def %0:vgpr_32\n  {instruction}\n  S_ENDPGM 0, implicit %0"
+    assert words in lab.check_allocation(parsed(body), {"%0": "$vgpr0", "%1": result}).problem
+
+
+@needs_llc
+@pytest.mark.parametrize(("seed", "mcpu"), [(168, "gfx900"), (185, "gfx942"), (79, "gfx908")])
+def test_the_allocations_of_llc_pass(seed, mcpu):
+    text = crowded_mir(seed, mcpu)
+    theirs = llc(text, "-start-before=greedy,0", "-stop-after=virtregrewriter,2", mcpu=mcpu)
+    assert lab.check_allocation(*(lab.parse(each, mcpu=mcpu)[0] for each in (text, theirs)))
