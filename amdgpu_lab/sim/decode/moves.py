@@ -92,7 +92,8 @@ def copy(destination: Reg, source: Operand, operands: Operands) -> list[Move]:
         return [(flags, operands.flags_sink(destination))]
     if source_bits == 1 and destination.bits > 1 and not _is_vgpr(destination):
         return [(operands.read_flags(source), operands.flags_sink(destination))]
-    if isinstance(source, Reg) and source.is_undef and source.virtual and source_bits >= 32:
+    is_whole_dwords = min(source_bits, destination.bits) >= 32
+    if isinstance(source, Reg) and source.is_undef and source.virtual and is_whole_dwords:
         # Whatever the register holds, the result is undefined: read a dword that nothing writes.
         is_vector = not operands.is_scalar_place(destination)
         blank = operands.program.keys.of(("undef", is_vector), 1, is_vector)
