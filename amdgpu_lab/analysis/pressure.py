@@ -17,6 +17,8 @@ from .live_units import UnitLiveness, file_units, registers_in, units_written
 from .liveness import Liveness, LiveSet, whole_lanes
 
 FILES = "sgpr", "vgpr", "agpr"
+# While counting, the classes that may go to either vector file are a file of their own.
+_TALLIES = {"sgpr": 0, "vcc": 0, "vgpr": 1, "vs": 1, "agpr": 2, "av": 3}
 _LOW_HALVES = int("01" * 4096, 2)
 
 
@@ -33,7 +35,8 @@ class PressurePoint:
     """The pressure around one instruction.
 
     `during` is the most that it needs at once. That is more than both `before` and `after` when a
-    result is never read, or is early-clobber and so cannot share a register with a source.
+    result is never read, or is early-clobber and so cannot share a register with a source. As in
+    llc, a value of an `av` class and one of a VGPR class do not share one either.
     """
 
     instruction: Instruction
@@ -62,7 +65,9 @@ class Pressure:
 
     def __init__(self, function: Function) -> None:
         self.function = function
-        self._file = {r: file for r in function.virtual_registers if (file := _file_of(r))}
+        kinds = {register: _kind_of(register) for register in function.virtual_registers}
+        self._tally = {register: _TALLIES[kind] for register, kind in kinds.items() if kind}
+        self._file = {register: (*FILES, "vgpr")[tally] for register, tally in self._tally.items()}
         self._counted_units = _allocated_units(set(self._file.values()))
         self._virtual = Liveness(function)
         self._physical = UnitLiveness(function)
@@ -72,7 +77,7 @@ class Pressure:
     @property
     def peak(self) -> Counts:
         """The highest pressure in each file. The three need not be at one instruction."""
-        return _highest(Counts(), *(point.during for point in self.points))
+        return Counts(*map(max, zip(*(point.during for point in self.points), strict=True)))
 
     def peak_point(self, file: str) -> PressurePoint | None:
         """The first point at which "sgpr", "vgpr" or "agpr" pressure is highest."""
@@ -106,51 +111,51 @@ class Pressure:
     def _points(self, block: Block) -> Iterator[PressurePoint]:
         """From the block's end to its start, keeping running totals for the virtual registers."""
         live = dict(self._virtual.live_out[block])
-        totals = self._plus([0, 0, 0], live)
+        totals = self._plus([0, 0, 0, 0], live)
 
         def change(register: VirtReg, lanes: int) -> None:
-            if file := self._file.get(register):
-                totals[FILES.index(file)] += _dwords(lanes) - _dwords(live.get(register, 0))
+            if register in self._tally:
+                totals[self._tally[register]] += _dwords(lanes) - _dwords(live.get(register, 0))
             live[register] = lanes
 
         steps = zip(self._virtual.effects[block][::-1], self._physical.walk(block), strict=True)
         for (instruction, reads, writes), (_, units_before, units_after) in steps:
-            after = self._counts(totals, units_after)
+            after = self._with_units(totals, units_after)
             for register, lanes in writes.items():
                 change(register, live.get(register, 0) & ~lanes)
             written = units_after | units_written(instruction)
-            writing = self._counts(self._plus(totals, writes), written)
+            writing = self._with_units(self._plus(totals, writes), written)
             for register, lanes in reads.items():
                 change(register, live.get(register, 0) | lanes)
-            reading = before = self._counts(totals, units_before)
+            reading = before = self._with_units(totals, units_before)
             if early := [op.register for op in instruction.defs if op.is_early_clobber]:
                 virtual = {register: writes[register] for register in writes if register in early}
                 units = sum(r.units for r in set(early) if not isinstance(r, VirtReg))
-                reading = self._counts(self._plus(totals, virtual), units_before | units)
+                reading = self._with_units(self._plus(totals, virtual), units_before | units)
             if not instruction.is_debug:
-                yield PressurePoint(instruction, before, _highest(reading, writing), after)
+                during = list(map(max, reading, writing))
+                yield PressurePoint(instruction, *map(_as_counts, (before, during, after)))
 
     def _plus(self, totals: list[int], live: LiveSet) -> list[int]:
         totals = list(totals)
         for register, lanes in live.items():
-            if file := self._file.get(register):
-                totals[FILES.index(file)] += _dwords(lanes)
+            if register in self._tally:
+                totals[self._tally[register]] += _dwords(lanes)
         return totals
 
-    def _counts(self, totals: list[int], units: int) -> Counts:
-        pairs = zip(totals, self._counted_units, strict=True)
-        return Counts(*(total + _dwords(units & counted) for total, counted in pairs))
+    def _with_units(self, totals: list[int], units: int) -> list[int]:
+        pairs = zip(totals, (*self._counted_units, 0), strict=True)
+        return [total + _dwords(units & counted) for total, counted in pairs]
 
 
 _Around = tuple[tuple[LiveSet, int], tuple[LiveSet, int]]
 
 
-def _file_of(register: VirtReg) -> str | None:
+def _kind_of(register: VirtReg) -> str | None:
     """None for a register that nothing names, or that GlobalISel has not yet given a bank."""
     if not register.operands:
         return None
-    kind = register.reg_class.kind if register.reg_class else register.bank
-    return {"av": "vgpr", "vs": "vgpr", "vcc": "sgpr"}.get(kind or "", kind)
+    return register.reg_class.kind if register.reg_class else register.bank
 
 
 def _allocated_units(virtual_files: set[str]) -> tuple[int, int, int]:
@@ -170,5 +175,6 @@ def _dword_positions(lanes: int) -> tuple[int, ...]:
     return tuple(dword for dword in range(lanes.bit_length() + 1 >> 1) if lanes >> 2 * dword & 3)
 
 
-def _highest(*counts: Counts) -> Counts:
-    return Counts(*map(max, zip(*counts, strict=True)))
+def _as_counts(totals: list[int]) -> Counts:
+    sgprs, vgprs, agprs, either = totals
+    return Counts(sgprs, vgprs + either, agprs)

@@ -27,7 +27,8 @@ bb.1:
   S_CBRANCH_EXECZ %bb.1, implicit $exec
 bb.2:
   %4:av_32 = COPY %0.sub2
-  S_ENDPGM 0, implicit %0, implicit %4, implicit %5
+  %6:vgpr_32 = COPY %4
+  S_ENDPGM 0, implicit %0, implicit %6, implicit %5
 """
 
 
@@ -45,7 +46,7 @@ def test_pressure_of_pieces_equals_llc():
 
 @needs_llc
 @pytest.mark.parametrize("stage", compare_pressure.STAGES)
-@pytest.mark.parametrize("mcpu", ["gfx900", "gfx1100"])
+@pytest.mark.parametrize("mcpu", ["gfx900", "gfx942", "gfx1100"])
 def test_pressure_of_a_kernel_equals_llc(stage, mcpu):
     assert_pressure_equals_llc(llc(KERNEL.read_text(), stage, mcpu=mcpu, language="ir"), mcpu)
 
@@ -54,7 +55,7 @@ def test_live_values_name_the_live_parts():
     function = lab.parse(PIECES)[0]
     pressure, copy = Pressure(function), function.blocks[2].first
     assert [str(value) for value in pressure.live_before(copy)] == ["%0.sub0_sub2", "%5"]
-    assert pressure.peak == (4, 3, 2)
+    assert pressure.peak == (4, 4, 2)
 
 
 def test_a_phi_reads_each_input_on_its_own_edge():
