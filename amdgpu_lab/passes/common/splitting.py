@@ -2,26 +2,18 @@
 
 from __future__ import annotations
 
-from ...analysis.budget import reserved_units
-from ...analysis.live_units import LiveUnits
-from ...mir import ALL_LANES, Block, Instruction
+from ...mir import Block, Instruction
+from .live_in_list import live_in_list
 
 
 def split_below(instruction: Instruction, *, list_live_ins: bool = True) -> Block:
     """Start a new block after this instruction, and list the physical registers live into it."""
     block = instruction.block
-    live = LiveUnits.after(instruction).units if list_live_ins else 0
-    live &= ~reserved_units(block.function)
     tail = block.split(instruction.next)
     tail.name = block.name  # Both halves come from the same IR block.
     tail.attributes = tuple(each for each in block.attributes if each.startswith("%ir-block"))
-    read = (operand.physical for each in reversed(tail) for operand in each.uses)
-    passed_on = (register for successor in tail.successors for register in successor.live_ins)
-    for register in sorted(filter(None, [*passed_on, *read]), key=lambda each: -each.size):
-        for piece in (register, *register.dwords):
-            if piece.size and not piece.units & ~live:
-                tail.live_ins[piece] = ALL_LANES
-                live &= ~piece.units
+    if list_live_ins:
+        tail.live_ins = live_in_list(tail)
     return tail
 
 

@@ -77,7 +77,8 @@ def copy_tied_source(result: Reg, source: Reg, log: Log) -> None:
     tied_inside = [use for member in instruction.bundle()[1:] for use in member.uses]
     for use in [source, *tied_inside, *([] if result.is_early_clobber else others)]:
         if use.names_same(old):
-            use.register, use.subreg, use.is_kill = result.register, None, False
+            use.register, use.subreg = result.register, None
+            use.is_kill &= use.instruction is not instruction
     log.applied(rule, f"{result} starts as a copy of {old}, and is then updated.", instruction)
 
 
