@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from html import escape
@@ -17,11 +18,12 @@ from .code import inline_code, tokens
 from .markup import card, count, heading, stylesheet, table
 from .widget import View, script
 
+_CLUTTER = re.compile(r",? implicit[^,]*|\b(?:killed|dead|renamable) ")
 _VERBS = {
     "selected": "selected",
     "made": "made",
     "replaced": "turned it into",
-    "changed": "made it",
+    "changed": "changed it to",
 }
 
 
@@ -55,18 +57,19 @@ def _emits_code(line: Line) -> bool:
     return bool(line.instruction and not line.instruction.opcode.is_meta)
 
 
-def _without_memory(text: str) -> str:
-    return text.partition(" :: ")[0]
+def _bare(text: str) -> str:
+    """An instruction without its memory operands, implicit operands and liveness flags."""
+    return _CLUTTER.sub("", text.partition(" :: ")[0])
 
 
 def _event_html(event: Event) -> str:
     about = "".join(
-        f'<div class="lab-muted">because of {inline_code(_without_memory(text))}</div>'
+        f'<div class="lab-muted">because of {inline_code(_bare(text))}</div>'
         for _, text in event.about[:2]
     )
     return (
         f"<li><b>{escape(event.pass_name)}</b> {_VERBS[event.kind]}"
-        f"<div>{inline_code(_without_memory(event.text))}</div>"
+        f"<div>{inline_code(_bare(event.text))}</div>"
         f"<div>{escape(event.reason)}</div>{about}</li>"
     )
 
@@ -122,7 +125,9 @@ class ProvenanceView(View):
         rows = [
             {
                 "number": number,
-                "tokens": tokens(" ".join(each.text.split()), "asm"),
+                "tokens": tokens(
+                    " ".join(re.sub(r"\d+-byte Folded", "", each.text).split()), "asm"
+                ),
                 "origin": made.get(number, ""),
             }
             for number, each in _code(compilation)

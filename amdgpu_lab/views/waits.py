@@ -13,7 +13,6 @@ from ..sim import Trace
 from ..sim.waits import counters_of, limits
 from .arguments import Run, as_trace
 from .code import instruction_texts
-from .markup import heading
 from .plot import BLUE, GREEN, INK, ORANGE, RULE, Plot, new_plot
 from .table import Table, make_table
 
@@ -82,7 +81,7 @@ def waits(run: Run) -> Table:
     columns = ["step", "wait", "waits for", "steps since issue", "still in flight"]
     frame = pd.DataFrame(rows, columns=columns).astype({"steps since issue": "Int64"})
     language = trace.function.language
-    title = heading(trace.function.name, "what each wait waits for")
+    title = f"Waits of {trace.function.name}"
     return make_table(title, frame, code={"wait": language, "waits for": language})
 
 
@@ -112,7 +111,7 @@ def plot_waits(run: Run, start: int = 0, stop: int | None = None) -> Plot:
         top = axes.secondary_xaxis("top")
         names = (_code(trace.instruction(step), texts).partition(" ")[2] for step in stops)
         short = ["all (0)" if name.count("(0)") > 2 else name for name in names]
-        top.set_xticks([step + 1 for step in stops], short, rotation=60, ha="left", fontsize=9)
+        top.set_xticks([step + 1 for step in stops], short, rotation=90, fontsize=9)
         labels = [_code(flight.instruction, texts)[:_LABEL_WIDTH] for flight in shown]
         axes.set_yticks(range(len(shown)), labels, family="monospace", fontsize=9)
         axes.set(xlim=(steps.start + 0.5, steps.stop + 1), ylim=(len(shown) - 0.5, -0.5))

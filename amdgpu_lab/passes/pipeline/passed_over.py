@@ -63,14 +63,6 @@ def _has_scattered_address(instruction: Instruction) -> bool:
     return "_nsa_" in instruction.name and instruction.function.subtarget.generation < 12
 
 
-def _is_matrix_copied_to_agprs(instruction: Instruction) -> bool:
-    """A matrix instruction on VGPRs, in a function that also has values in AGPRs."""
-    return "_vgprcd_" in instruction.name and any(
-        register.reg_class and register.reg_class.has_agprs
-        for register in instruction.function.virtual_registers
-    )
-
-
 def _changes_rounding(instruction: Instruction) -> bool:
     if instruction.name.startswith("S_SETREG"):
         field = instruction.imm("simm16")
@@ -91,9 +83,6 @@ PASSED_OVER = {
         "about 128 KiB of code or more", in_function=_may_need_long_branches
     ),
     "amdgpu-nsa-reassign": Construct("a scattered image address", _has_scattered_address),
-    "amdgpu-rewrite-agpr-copy-mfma": Construct(
-        "a matrix instruction that could move to AGPRs", _is_matrix_copied_to_agprs
-    ),
     "amdgpu-mark-last-scratch-load": Construct(
         "a reload on gfx12",
         lambda each: each.opcode.is_spill and each.function.subtarget.generation >= 12,

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from ... import target
 from ...mir import Instruction, Reg
 from ..common.bundles import accesses_memory
-from ..common.waits import COUNTERS, Wait, tighten
+from ..common.waits import COUNTERS, Wait
 from .events import is_always_gds, load_sorts, loads_into_lds, scalar_counter, units
 from .scoreboard import ANY_GDS, LDS, Place, Scoreboard
 
@@ -23,13 +23,14 @@ class Need:
     board: Scoreboard
     wait: Wait = field(default_factory=dict)
     rule: str = ""
-    reasons: dict[str, None] = field(default_factory=dict)
+    reasons: dict[str, str] = field(default_factory=dict)  # For each counter, the pressing one.
     awaited: dict[Instruction, None] = field(default_factory=dict)
 
     def add(self, rule: str, wait: Wait, reason: str) -> None:
-        if useful := self.board.useful(wait):
-            self.wait, self.rule = tighten(self.wait, useful), self.rule or rule
-            self.reasons[reason] = None
+        for name, count in self.board.useful(wait).items():
+            if count < self.wait.get(name, count + 1):
+                self.wait[name], self.reasons[name] = count, reason
+                self.rule = rule
 
     def add_for(self, rule: str, counters: Iterable[str], places: list[Place], what: str) -> None:
         """Wait for the newest operation that each counter has in flight on these places."""

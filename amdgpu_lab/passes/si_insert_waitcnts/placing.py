@@ -69,7 +69,8 @@ def _record(need: Need, existing: list[Instruction], before: Instruction | None,
         counts = describe_wait(need.wait, need.board.subtarget)
         waits_for = tuple(operation.id for operation in need.awaited)
         about = [before] if before else []
-        log.applied(need.rule, " ".join(need.reasons), *about, wait=counts, waits_for=waits_for)
+        reason = " ".join(dict.fromkeys(need.reasons.values()))
+        log.applied(need.rule, reason, *about, wait=counts, waits_for=waits_for)
     else:
         reason = "The waits that stood here are merged, and kept only as far as they are needed."
         log.applied("settle_existing_waits", reason, *existing)

@@ -13,7 +13,7 @@ from ....target import Subtarget
 from .code import Line, code_lines
 from .data import data_lines, linkage_lines
 from .descriptor import configuration_lines, descriptor_lines
-from .ir_text import code_object_version, metadata_values
+from .ir_text import code_object_version, label_of, metadata_values
 from .metadata import metadata_lines
 from .resources import Compiled, Resources
 from .summary import summary_lines
@@ -70,7 +70,7 @@ def _target_id(subtarget: Subtarget) -> str:
 
 def _function_lines(compiled: Compiled, number: int, resources: Resources) -> Iterator[Line | str]:
     function = compiled.function
-    name, is_hsa = symbol_name(function.name), function.subtarget.is_hsa
+    name, is_hsa = symbol_name(label_of(function.module, function.name)), function.subtarget.is_hsa
     if not is_hsa:
         yield from configuration_lines(compiled, resources)
     yield "\t.text"

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from ....analysis.loops import Loop, Loops
 from ....asm import block_label, format_instruction, with_comment
-from ....mir import Block, Function, Instruction, StackSlot
+from ....mir import Block, Function, Instruction, StackSlot, Symbol
 from .inline_asm import inline_asm_lines
+from .ir_text import label_of
 
 _MARKERS = {
     "WAVE_BARRIER": "wave barrier",
@@ -83,7 +85,20 @@ def _instruction_text(instruction: Instruction) -> str:
     if name == "BUNDLE" or instruction.opcode.is_meta:
         return ""
     comment = _spill_comment(instruction) or instruction.comment
-    return with_comment(f"\t{format_instruction(instruction)}", comment)
+    text = format_instruction(_with_labels(instruction), instruction.function.subtarget)
+    return with_comment(f"\t{text}", comment)
+
+
+def _with_labels(instruction: Instruction) -> Instruction:
+    """The instruction, or a copy of it that names private globals as assembly does."""
+    labelled = instruction
+    for position, operand in enumerate(instruction.operands):
+        if isinstance(operand, Symbol) and operand.kind == "global":
+            label = label_of(instruction.function.module, operand.name)
+            if label != operand.name:
+                labelled = labelled.copy()
+                labelled[position] = replace(operand, name=label)
+    return labelled
 
 
 def _spill_comment(instruction: Instruction) -> str:

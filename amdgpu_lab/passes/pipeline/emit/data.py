@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 
 from ....asm import with_comment
 from ....asm.constants import symbol_name
-from ....errors import PassError
 from ....mir import Module
 from ....mir.ir import GlobalVariable
-from ....mir.names import quote
+from .ir_text import label_of, linkage
 
 _LDS = 3
 _DIRECTIVES = {1: "byte", 2: "short", 4: "long", 8: "quad"}
@@ -25,42 +23,37 @@ def linkage_lines(name: str, words: Sequence[str]) -> list[str]:
 
 def data_lines(module: Module) -> Iterator[str]:
     for variable in module.variables.values():
-        pattern = rf"^\s*@{re.escape(quote(variable.name))}\s*=(.*?)\b(?:global|constant)\s"
-        match = re.search(pattern, module.ir.text, re.M)
-        words = match[1].split() if match else []
+        words = linkage(module, variable.name)
         if variable.address_space == _LDS or variable.name.startswith("llvm."):
             continue  # LDS has no contents to load: the descriptor only asks for room.
-        if "private" in words:
-            hint = "give it the linkage 'internal'"
-            raise PassError(f"@{variable.name} is private, which is not covered", hint=hint)
         if "external" not in words:
-            yield from _variable_lines(variable, words)
+            yield from _variable_lines(module, variable)
     for signature in module.ir.functions.values():
         if not signature.is_definition:
             yield from linkage_lines(symbol_name(signature.name), signature.linkage)[:-1]
 
 
-def _variable_lines(variable: GlobalVariable, words: list[str]) -> Iterator[str]:
-    name, data = symbol_name(variable.name), variable.data or b""
+def _variable_lines(module: Module, variable: GlobalVariable) -> Iterator[str]:
+    name, data = symbol_name(label_of(module, variable.name)), variable.data or b""
     is_blank = not any(data) and not variable.relocations
     if variable.is_constant and not variable.relocations:
         yield '\t.section\t.rodata,"a",@progbits'
     else:
         yield '\t.section\t.bss,"aw",@nobits' if is_blank else "\t.data"
     yield with_comment(f"\t.type\t{name},@object", f"@{variable.name}")
-    yield from linkage_lines(name, words)
+    yield from linkage_lines(name, linkage(module, variable.name))
     yield from (f"\t.p2align\t{variable.alignment.bit_length() - 1}, 0x0", f"{name}:")
-    yield from [f"\t.zero\t{variable.size}"] if is_blank else _contents(variable, data)
+    yield from [f"\t.zero\t{variable.size}"] if is_blank else _contents(module, variable, data)
     yield from (f"\t.size\t{name}, {variable.size}", "")
 
 
-def _contents(variable: GlobalVariable, data: bytes) -> Iterator[str]:
+def _contents(module: Module, variable: GlobalVariable, data: bytes) -> Iterator[str]:
     addresses = {relocation.offset: relocation for relocation in variable.relocations}
     width, offset = min(variable.alignment, 4), 0
     while offset < len(data):
         if address := addresses.get(offset):
             size, addend = address.size, f"{address.addend:+}" if address.addend else ""
-            yield f"\t.{_DIRECTIVES[size]}\t{symbol_name(address.symbol)}{addend}"
+            yield f"\t.{_DIRECTIVES[size]}\t{symbol_name(label_of(module, address.symbol))}{addend}"
         else:
             is_whole = not any(offset + i in addresses for i in range(width))
             size = width if is_whole and offset + width <= len(data) else 1

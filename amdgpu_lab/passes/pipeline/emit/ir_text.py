@@ -1,8 +1,9 @@
-"""The few things that the printer needs from the IR's metadata."""
+"""The few things that the printer needs from the IR's text."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
 from ....mir import Function, Module
 from ....mir.names import quote, unescape
@@ -24,6 +25,19 @@ def attached_values(function: Function, kind: str) -> list[str | int]:
     pattern = rf"^\s*define\b[^@]*@{re.escape(quote(function.name))}\(.* !{kind} (!\d+)"
     match = re.search(pattern, function.module.ir.text, re.M)
     return metadata_values(function.module, match[1]) if match else []
+
+
+def linkage(module: Module, name: str) -> Sequence[str]:
+    """The words, such as `hidden` or `internal`, in the definition of a function or variable."""
+    if name in module.ir.functions:
+        return module.ir.functions[name].linkage
+    pattern = rf"^\s*@{re.escape(quote(name))}\s*=(.*?)\b(?:global|constant)\s"
+    return match[1].split() if (match := re.search(pattern, module.ir.text, re.M)) else ()
+
+
+def label_of(module: Module, name: str) -> str:
+    """A global's name in assembly. The prefix keeps a private one out of the object file."""
+    return f".L{name}" if "private" in linkage(module, name) else name
 
 
 def code_object_version(module: Module) -> int:

@@ -1,0 +1,54 @@
+"""Exercises of the lesson on -O0 code."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ...passes.pipeline.compilation import Compilation, run_pipeline
+from ...sim import Trace, buffer, descriptors, simulate
+from ..examples import example
+from ..marking import Wrong, exercise, require, whole_number
+
+_LANES = 64
+
+
+def _compiled() -> Compilation:
+    return run_pipeline(example("waterfall", "isel-O0"))
+
+
+def _run(compilation: Compilation, distinct: int) -> Trace:
+    buffers = [buffer(np.arange(_LANES, dtype=np.int32)) for _ in range(distinct)]
+    inputs = {"v[0:3]": descriptors(buffers, np.arange(_LANES) % distinct), "v4": 0}
+    return simulate(compilation.assembled, inputs)
+
+
+def _scratch_accesses(trace: Trace) -> int:
+    return sum(events[0].space == "scratch" for events in trace.events.values())
+
+
+@exercise
+def who_called_for_it(answer: object) -> str:
+    compilation = _compiled()
+    line = next(n for n, each in enumerate(compilation.lines, 1) if "v_readlane" in each.text)
+    first, *later = compilation.history(line)
+    given = require(answer, str, "a pass's name in a string").strip().partition(".")[0]
+    if given in {event.pass_name for event in later} - {first.pass_name}:
+        hint = "Look at the top of its history."
+        raise Wrong(f"{given} only rewrote an instruction that was there already.", hint)
+    if given != first.pass_name:
+        hint = 'Open lab.provenance(compiled, "v_readlane") and read its history.'
+        raise Wrong(f"'{given}' had no hand in that line.", hint)
+    return (
+        "It is a reload, since an SGPR was needed in another block. Later passes gave it its form."
+    )
+
+
+@exercise
+def accesses_per_iteration(answer: object) -> str:
+    compilation = _compiled()
+    once, twice = (_run(compilation, distinct) for distinct in (1, 2))
+    each = _scratch_accesses(twice) - _scratch_accesses(once)
+    if (given := whole_number(answer)) != each:
+        hint = "Count the lines marked Spill or Reload from .LBB0_1 to the branch back to it."
+        raise Wrong(f"{given} is too {'few' if given < each else 'many'}.", hint, trace=twice)
+    return f"The loop goes to scratch memory {each} times for each load that it is there to do."

@@ -1,0 +1,79 @@
+"""Exercises of the lesson on wait counts."""
+
+from __future__ import annotations
+
+import re
+
+import numpy as np
+
+from ...loading import parse
+from ...mir import Function
+from ...sim import Trace, buffer, simulate
+from ..marking import Wrong, exercise, require, whole_number
+from ..running import MOST_STEPS, expect_lanes, expect_no_findings, read_code
+
+_LARGEST_COUNT = 63
+_LOADS = "".join(f"global_load_dword v{4 + n}, v[0:1], off offset:{4 * n}\n" for n in range(4))
+_STORE_BETWEEN = """
+global_load_dword v4, v[0:1], off
+global_load_dword v5, v[0:1], off offset:4
+global_store_dword v[2:3], v9, off
+global_load_dword v6, v[0:1], off offset:8
+s_waitcnt vmcnt({})
+v_mov_b32 v8, v5
+"""
+_SUMS = "v_add_u32 v8, v4, v5\nv_add_u32 v8, v8, v6\nv_add_u32 v8, v8, v7"
+_ROWS = np.arange(256, dtype=np.int32).reshape(64, 4) ** 2
+
+
+def _run(function: Function) -> Trace:
+    lanes, results = np.arange(len(_ROWS)), np.zeros(len(_ROWS), np.int32)
+    inputs = {"v[0:1]": buffer(_ROWS).at(lanes), "v[2:3]": buffer(results).at(lanes), "v9": 0}
+    return simulate(function, inputs, max_steps=MOST_STEPS)
+
+
+def _is_safe(text: str) -> bool:
+    return not _run(parse(text, mcpu="gfx900")[0]).findings
+
+
+def _without_waits(function: Function) -> list[str]:
+    return [str(each) for each in function.instructions() if each.name != "S_WAITCNT"]
+
+
+@exercise
+def predict_count(answer: object) -> str:
+    if not 0 <= (count := whole_number(answer)) < _LARGEST_COUNT:
+        raise Wrong(f"A count that waits for anything is from 0 to {_LARGEST_COUNT - 1}.")
+    hint = "Count what is issued after the load of v5. On gfx900 a store counts too."
+    if not _is_safe(_STORE_BETWEEN.format(count)):
+        raise Wrong(f"With vmcnt({count}), v5 may be read before it arrives.", hint)
+    if _is_safe(_STORE_BETWEEN.format(count + 1)):
+        raise Wrong(f"vmcnt({count}) is safe, but waits for more than v5.", hint)
+    return "The store and the last load may both stay in flight."
+
+
+@exercise
+def place_the_waits(answer: object) -> str:
+    function, text = read_code(answer, "asm"), require(answer, str, "assembly in a string")
+    if _without_waits(function) != _without_waits(read_code(_LOADS + _SUMS, "asm")):
+        raise Wrong("The loads and additions should stay as they are.", "Only add s_waitcnt lines.")
+    trace = _run(function)
+    expect_no_findings(trace)
+    expect_lanes(trace, "v8", _ROWS.sum(axis=1), {}, "v8 is the sum of the four loads.")
+    for wait in re.finditer(r"vmcnt\((\d+)\)", text):
+        looser = (
+            f"{text[: wait.start(1)]}{min(int(wait[1]) + 1, _LARGEST_COUNT)}{text[wait.end(1) :]}"
+        )
+        if _is_safe(looser):
+            raise Wrong(f"The result is right, but {wait[0]} waits for more than is needed.")
+    for wait_instruction in (each for each in function.instructions() if each.name == "S_WAITCNT"):
+        following = wait_instruction.next
+        if following is None or not following.opcode.is_valu:
+            hint = "Put each wait just before the addition that needs it."
+            raise Wrong("A wait comes too early.", hint, instruction=wait_instruction)
+    if sum(each.name == "S_WAITCNT" for each in function.instructions()) < len(_SUMS.splitlines()):
+        hint = "Each addition needs one more load than the one before."
+        raise Wrong(
+            "The result is right, but an addition waits for a load that it does not use.", hint
+        )
+    return "Each addition starts as soon as its own operand is in, while later loads still fly."
