@@ -19,7 +19,7 @@ from dataclasses import dataclass, field, replace
 from ..analysis.frequency import BlockFrequencies
 from ..analysis.intervals import LiveRange
 from ..mir import FrameIndex, Function, Instruction, StackSlot
-from .common.allocation import shared_stack_ranges
+from .common.allocation import StackRange, shared_stack_ranges
 from .common.spills import spilled_slot
 from .decisions import Log
 from .greedy.weights import single
@@ -62,7 +62,7 @@ def _accesses(function: Function, slots: list[StackSlot]) -> dict[StackSlot, lis
 
 
 def choose_colours(
-    function: Function, accesses: dict[StackSlot, list[Instruction]], ranges: dict[int, LiveRange]
+    function: Function, accesses: dict[StackSlot, list[Instruction]], ranges: dict[int, StackRange]
 ) -> list[_Colour]:
     frequencies = BlockFrequencies(function)
 

@@ -11,6 +11,14 @@ from ...target.registers import subreg_indices
 from ..decisions import Log
 
 
+class StackRange(LiveRange):
+    """Where a spill slot holds something, and the class of what that is."""
+
+    def __init__(self, reg_class: RegClass) -> None:
+        super().__init__()
+        self.reg_class = reg_class
+
+
 def shared_intervals(function: Function, log: Log) -> LiveIntervals:
     """The live intervals that earlier passes of this run left, or new ones."""
     intervals: LiveIntervals | None = log.shared.get("intervals")
@@ -27,9 +35,9 @@ def shared_assignment(log: Log) -> dict[int, PhysReg]:
     return assignment
 
 
-def shared_stack_ranges(log: Log) -> dict[int, LiveRange]:
-    """Where each spill slot holds something, by the slot's id, until slots are coloured."""
-    ranges: dict[int, LiveRange] = log.shared.setdefault("stack_ranges", {})
+def shared_stack_ranges(log: Log) -> dict[int, StackRange]:
+    """The range of each spill slot, by its id, until slots are coloured."""
+    ranges: dict[int, StackRange] = log.shared.setdefault("stack_ranges", {})
     return ranges
 
 

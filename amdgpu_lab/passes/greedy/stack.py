@@ -7,12 +7,13 @@ from collections.abc import Iterable
 from ...analysis.intervals import LiveRange, Slot, SlotIndexes, Value
 from ...analysis.intervals.slots import write
 from ...mir import Function, Instruction, StackSlot, VirtReg
+from ..common.allocation import StackRange
 from ..common.spills import new_spill_slot
 
 
 class Stack:
     def __init__(
-        self, function: Function, slots: SlotIndexes, ranges: dict[int, LiveRange]
+        self, function: Function, slots: SlotIndexes, ranges: dict[int, StackRange]
     ) -> None:
         self._function, self._slots, self._ranges = function, slots, ranges
         self.slot_of: dict[VirtReg, StackSlot] = {}  # By original register.
@@ -25,7 +26,7 @@ class Stack:
         if original not in self.slot_of:
             assert original.reg_class
             slot = self.slot_of[original] = new_spill_slot(self._function, original.reg_class)
-            self._ranges[slot.id] = LiveRange()
+            self._ranges[slot.id] = StackRange(original.reg_class)
             self.owners[slot] = original, live.snapshot()
         return self.slot_of[original]
 

@@ -123,7 +123,7 @@ class Spiller:
         if definition is None:
             following = after_prologue(copy.block, source.register)
             # A whole-wave copy may itself be in the prologue. llc then stores too late.
-            if following not in copy.preceding():
+            if following is None or following not in copy.preceding():
                 following = copy
         self._store(source.register, copy.block, following)
         copy.reg(0).is_dead = True
