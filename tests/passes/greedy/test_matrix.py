@@ -10,9 +10,10 @@ CHAIN = f"""
       S_NOP 0, implicit-def %9:vreg_128_align2
       %1:vreg_128_align2 = {PRODUCT.format(0)}
       %2:vreg_128_align2 = {PRODUCT.format("%1")}
-      %3:areg_128_align2 = COPY %2
       {{also}}
-      S_ENDPGM 0, implicit %3, implicit %9
+      %3:areg_128_align2 = COPY %2
+      S_NOP 0, implicit %9
+      S_ENDPGM 0, implicit %3
 """
 READS_VGPR = "%4:vgpr_32 = V_NOT_B32_e32 %1.sub0, implicit $exec"
 
@@ -23,7 +24,7 @@ READS_VGPR = "%4:vgpr_32 = V_NOT_B32_e32 %1.sub0, implicit $exec"
     [
         ("", 32, ["move_chain"]),
         (READS_VGPR, 32, []),
-        ("S_NOP 0, implicit %1, implicit %2", 10, ["move_chain", "undo_spill"]),
+        ("S_NOP 0, implicit %1", 10, ["move_chain", "undo_spill"]),
     ],
 )
 def test_a_chain_moves_to_agprs_as_in_llc(also, vgprs, rules):

@@ -56,26 +56,23 @@ class Editor:
     def _define(self, piece: int, at: Slot, block: Block, following: Instruction | None) -> Slot:
         return self.copier.define(self.pieces[piece], at, block, following, late=piece != REMAINDER)
 
-    def _define_near(self, piece: int, at: Slot, following: Slot) -> Slot:
-        """Define a piece just above the first instruction from `following` on."""
-        block = self.slots.block(at)
-        following = self.slots.next_instruction(following) if following & 3 else following
-        if following < self.slots.end(block) and not self.slots.instruction(following):
-            following = self.slots.next_instruction(following)
-        instruction = (
-            self.slots.instruction(following) if following < self.slots.end(block) else None
-        )
-        return self._define(piece, at, block, instruction)
+    def _define_at(self, piece: int, slot: Slot) -> Slot:
+        """Define a piece at the point before or after an instruction, which may since have gone."""
+        block = self.slots.block(slot)
+        following = self.slots.instruction(slot) if slot == before(slot) else None
+        if not following and (later := self.slots.next_instruction(slot)) < self.slots.end(block):
+            following = self.slots.instruction(later)
+        return self._define(piece, slot, block, following)
 
     # Each of these returns the slot at which the piece begins or ends.
 
     def enter_before(self, piece: int, slot: Slot) -> Slot:
         slot = before(slot)
-        return self._define_near(piece, slot, slot) if self.parent.value_at(slot) else slot
+        return self._define_at(piece, slot) if self.parent.value_at(slot) else slot
 
     def enter_after(self, piece: int, slot: Slot) -> Slot:
         slot = after(slot)
-        return self._define_near(piece, slot, slot) if self.parent.value_at(slot) else slot
+        return self._define_at(piece, slot) if self.parent.value_at(slot) else slot
 
     def enter_at_end(self, piece: int, block: Block) -> Slot:
         end = self.slots.end(block)
@@ -90,7 +87,7 @@ class Editor:
 
     def leave_before(self, slot: Slot) -> Slot:
         slot = before(slot)
-        return self._define_near(REMAINDER, slot, slot) if self.parent.value_at(slot) else slot + 1
+        return self._define_at(REMAINDER, slot) if self.parent.value_at(slot) else slot + 1
 
     def leave_after(self, slot: Slot) -> Slot:
         value, user = self.parent.value_at(after(slot)), self.slots.instruction(slot)
@@ -103,7 +100,7 @@ class Editor:
                 self._may_leave_dead_code = True
                 self._define(REMAINDER, slot, user.block, user)
                 return slot
-        return self._define_near(REMAINDER, after(slot), after(slot))
+        return self._define_at(REMAINDER, after(slot))
 
     def leave_at_top(self, piece: int, block: Block) -> None:
         top = self.slots.start(block)
