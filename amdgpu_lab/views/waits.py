@@ -101,8 +101,9 @@ def plot_waits(run: Run, start: int = 0, stop: int | None = None) -> Plot:
             end = steps.stop if flight.awaited is None else min(flight.awaited, steps.stop)
             is_load = flight.instruction.opcode.may_load
             colour = _COLOURS[flight.counter]
-            style = {"color": colour} if is_load else {"color": "white", "hatch": "////"}
-            axes.barh(row, end - flight.issued, 0.6, flight.issued + 1, edgecolor=colour, **style)
+            fill, hatch = (colour, "") if is_load else ("white", "////")
+            length, left_edge = end - flight.issued, flight.issued + 1
+            axes.barh(row, length, 0.6, left_edge, color=fill, edgecolor=colour, hatch=hatch)
             if flight.awaited in steps:
                 axes.plot(end + 1, row, "D", color=INK, markersize=5)
         stops = [step for step in left if step in steps]

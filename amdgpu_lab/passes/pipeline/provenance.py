@@ -51,10 +51,6 @@ class Provenance:
         """Oldest first. It begins with the history of the instruction that this one replaced."""
         return self._histories[instruction_id]
 
-    def origin(self, instruction_id: int) -> Event:
-        """The event that first brought it, or what it stands for, into the function."""
-        return self[instruction_id][0]
-
     def _follow(self, pass_name: str, decision: Decision) -> None:
         known = self._histories
         named = {each: known[each] for each in decision.instructions if each in known}

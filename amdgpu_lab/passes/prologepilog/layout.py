@@ -34,6 +34,8 @@ def remove_call_markers(plan: Plan) -> None:
 
 def lay_out_frame(plan: Plan) -> None:
     frame = plan.function.frame
+    alignments = (slot.alignment for slot in frame.fixed_slots)
+    frame.info["maxAlignment"] = max([frame.info.get("maxAlignment", 1), *alignments])
     is_large = reserve_emergency_slots(plan)
     first = [*reversed(plan.saved_vgprs.values()), *(plan.emergency_slots if is_large else ())]
     end = max([0, *(slot.offset + slot.size for slot in frame.fixed_slots)])
