@@ -1,8 +1,32 @@
 """What each arithmetic instruction means. Importing a module registers its definitions."""
 
-from . import bits, compare, control, convert, crosslane, division, floats, integer, packed, select
+from . import (
+    angles,
+    bits,
+    compare,
+    control,
+    convert,
+    crosslane,
+    division,
+    floats,
+    integer,
+    packed,
+    select,
+)
 from .definitions import DEFINITIONS, Definition, base_name
 
-FAMILIES = integer, bits, select, compare, floats, division, convert, packed, crosslane, control
+FAMILIES = (
+    integer,
+    bits,
+    select,
+    compare,
+    floats,
+    division,
+    convert,
+    angles,
+    packed,
+    crosslane,
+    control,
+)
 
 __all__ = ["DEFINITIONS", "FAMILIES", "Definition", "base_name"]

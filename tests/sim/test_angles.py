@@ -1,0 +1,50 @@
+"""LLVM can work these out at compile time, so its constant folder gives the expected values."""
+
+import re
+import subprocess
+
+import numpy as np
+import pytest
+
+import amdgpu_lab as lab
+
+pytestmark = pytest.mark.needs("opt-22")
+
+
+def folded(result_type, calls):
+    """The value of each call to an intrinsic."""
+    text = "".join(
+        f"define {result_type} @f{n}() {{\n"
+        f"  %r = call {result_type} @llvm.amdgcn.{call}\n"
+        f"  ret {result_type} %r\n}}\n"
+        for n, call in enumerate(calls)
+    )
+    command = ["opt-22", "-mtriple=amdgcn", "-passes=instcombine", "-S"]
+    output = subprocess.check_output(command, input=text, text=True)
+    return [
+        np.uint64(int(word, 16)).view(np.float64) if word[:2] == "0x" else float(word)
+        for word in re.findall(r"ret \w+ (\S+)", output)
+    ]
+
+
+def constant(number):
+    return f"0x{np.float64(number).view(np.uint64):016X}"
+
+
+def test_trig_preop():
+    angles, indices = 1.5 * 2.0 ** np.linspace(-20, 1023, 64).round(), np.arange(64) % 3
+    pairs = zip(angles, indices, strict=True)
+    expected = folded("double", [f"trig.preop(double {constant(a)}, i32 {i})" for a, i in pairs])
+    code = lab.parse("v_trig_preop_f64 v[0:1], v[0:1], v2")
+    trace = lab.simulate(code, {"v[0:1]": angles, "v2": indices})
+    assert trace.read("v[0:1]", np.float64).tolist() == expected
+
+
+@pytest.mark.parametrize("name", ["cubeid", "cubema", "cubesc", "cubetc"])
+def test_cube_maps(name):
+    directions = np.random.default_rng(1).integers(-3, 4, (64, 3)).astype(np.float32)
+    arguments = (", ".join(f"float {constant(each)}" for each in row) for row in directions)
+    expected = folded("float", [f"{name}({each})" for each in arguments])
+    inputs = {f"v{axis}": directions[:, axis].copy() for axis in range(3)}
+    trace = lab.simulate(lab.parse(f"v_{name}_f32 v0, v0, v1, v2"), inputs)
+    assert trace.read("v0", np.float32).tolist() == expected
