@@ -4,6 +4,8 @@ import shutil
 import pytest
 from hypothesis import settings
 
+# Whether a progress bar appears depends on the machine, and nbval compares every output.
+os.environ["TQDM_DISABLE"] = "1"
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("quick")
 

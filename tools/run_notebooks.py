@@ -5,6 +5,7 @@ Usage: python tools/run_notebooks.py [NOTEBOOK...]
 
 from __future__ import annotations
 
+import os
 import sys
 import time
 from pathlib import Path
@@ -49,6 +50,7 @@ def execute(path: Path) -> list[tuple[float, str]]:
 
 
 if __name__ == "__main__":
+    os.environ["TQDM_DISABLE"] = "1"  # Whether a progress bar appears depends on the machine.
     for path in map(Path, sys.argv[1:] or sorted(course_folder("notebooks").glob("*.ipynb"))):
         times = execute(path)
         seconds, source = max(times, default=(0, ""))

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import math
-import time
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -22,18 +22,15 @@ from .inputs import Arrays
 from .machine import Machine
 from .memory.spaces import MAX_SCRATCH_PER_LANE, Global
 from .program import Program, prepared
+from .progress import Progress
 from .recorder import TraceRecorder
 from .single import only_function
 from .startup import start
 from .trace import Trace
 
-if TYPE_CHECKING:
-    from tqdm import tqdm
-
 # Enough waves at once to hide Python's overhead, and few enough to bound the memory in use.
 _BATCH_WAVES = 1024
 _MOST_LDS = 320 << 10
-_PATIENCE = 2.0  # Seconds before a progress bar appears.
 
 
 @dataclass(eq=False, repr=False)
@@ -100,8 +97,8 @@ def launch(
         raise SimulationError(
             f"cannot trace wave {trace}: the waves are 0 to {groups * per_group - 1}"
         )
-    result, machines = Launch(kernel), _Totals()
-    with _Progress(kernel.name, groups * per_group) as progress:
+    result, totals = Launch(kernel), _Totals()
+    with Progress(kernel.name, groups * per_group) as progress:
         for first in range(0, groups, _BATCH_WAVES // per_group):
             batch = range(first, min(first + _BATCH_WAVES // per_group, groups))
             machine = Machine(
@@ -109,7 +106,7 @@ def launch(
                 lds_size=packed.lds_size, scratch_size=scratch_size,
             )  # fmt: skip
             machine.first_wave = first * per_group
-            machine.on_progress = lambda ended, done=machine.first_wave: progress.show(done + ended)
+            machine.on_progress = partial(progress.show, machine.first_wave)
             ids = grid.identities(batch, program.lanes)
             start(machine, ids.exec)
             abi.set_inputs(machine, ids, pointers, packed.data)
@@ -117,12 +114,12 @@ def launch(
             row = -1 if trace is None else trace - machine.first_wave
             recorder = machine.recorder = TraceRecorder(machine, row) if row in rows else None
             machine.run(max_steps, rows)
-            progress.show(batch.stop * per_group)
+            machine.on_progress(machine.bank.waves)
             result.waves += len(rows)
             result.trace = recorder.finish() if recorder else result.trace
-            machines.add(machine)
+            totals.add(machine)
     arrays.update()
-    machines.report_to(result)
+    totals.report_to(result)
     return result
 
 
@@ -199,30 +196,3 @@ class _Totals:
             sum(self.counts[kind] for kind in usage.PER_LANE) * result.kernel.subtarget.wave_size
         )
         result.utilisation = self.active_lanes / slots if slots else 1.0
-
-
-class _Progress:
-    """A bar that costs nothing, not even an import, unless the run turns out to be long."""
-
-    def __init__(self, name: str, waves: int) -> None:
-        self._name, self._waves, self._due = name, waves, time.monotonic() + _PATIENCE
-        self._bar: tqdm[Any] | None = None
-
-    def __enter__(self) -> _Progress:
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        if self._bar is not None:
-            self._bar.close()
-
-    def show(self, ended: int) -> None:
-        if self._bar is None and ended < self._waves and time.monotonic() > self._due:
-            from tqdm.auto import tqdm
-
-            # `disable=None` keeps it out of pipes and files.
-            self._bar = tqdm(
-                desc=self._name, total=self._waves, unit="wave", leave=False, disable=None
-            )
-        if self._bar is not None:
-            self._bar.update(ended - self._bar.n)
-            self._bar.refresh()

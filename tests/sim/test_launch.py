@@ -150,3 +150,28 @@ def test_a_strided_view_is_updated_in_place():
     x = np.ones(8, np.float32)
     lab.launch(scale, [x[::2], 3.0], global_size=4, local_size=4)
     assert x.tolist() == [3, 1] * 4
+
+
+def test_a_long_run_shows_progress_and_survives_an_interrupt(monkeypatch):
+    seen = []
+
+    class Bar:
+        n = 0
+
+        def __init__(self, total, **_):
+            seen.append(f"of {total}")
+
+        def update(self, waves):
+            raise KeyboardInterrupt
+
+        def close(self):
+            seen.append("closed")
+
+    steps, values = kernel(STEPS), np.arange(128, dtype=np.uint32)
+    with monkeypatch.context() as patched, pytest.raises(KeyboardInterrupt):
+        patched.setattr("amdgpu_lab.sim.progress.PATIENCE", -1)
+        patched.setattr("tqdm.auto.tqdm", Bar)
+        lab.launch(steps, [values], global_size=128, local_size=64)
+    assert (seen, values.tolist()) == (["of 2", "closed"], list(range(128)))
+    lab.launch(steps, [values], global_size=128, local_size=64)
+    assert values.tolist() == [steps_from(value) for value in range(128)]
