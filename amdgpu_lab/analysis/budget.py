@@ -153,7 +153,8 @@ def with_budget(
     added = "".join(f' "{key}"="{number}"' for key, number in attributes.items())
     header = rf"^\s*define\b.*@{re.escape(name)}\(.*\)( \w*unnamed_addr)?"
     text = re.sub(header, lambda match: match[0] + added, text, flags=re.M)
-    twin.module = Module(function.module.source, IRModule(text), [twin])
+    others = [each for each in function.module if each.name != function.name]
+    twin.module = Module(function.module.source, IRModule(text), [*others, twin])
     return twin
 
 

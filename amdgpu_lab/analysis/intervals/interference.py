@@ -56,14 +56,14 @@ class Timeline:
                 return True
         return False
 
-    def has_one_as_heavy(self, live: LiveRange, weight: float) -> bool:
-        """Whether the first interval to meet one of the segments of `live` weighs this much."""
-        for index, start in enumerate(live.starts):
-            position = bisect_right(self.ends, start)
-            if position < len(self.ends) and self.starts[position] < live.ends[index]:
-                if self.weights[position] >= weight:
-                    return True
-        return False
+    def has_one_as_heavy(self, start: Slot, end: Slot, weight: float) -> bool:
+        """Whether the first interval to meet a segment weighs this much."""
+        position = bisect_right(self.ends, start)
+        return (
+            position < len(self.ends)
+            and self.weights[position] >= weight
+            and self.starts[position] < end
+        )
 
     def rivals(self, live: LiveRange, limit: int) -> dict[LiveInterval, None]:
         """The intervals that meet `live`. The search stops once it has found `limit`."""
@@ -220,7 +220,8 @@ class Matrix:
         for line in self._lines[register]:
             begin, stop = bisect_right(line.ends, top), bisect_left(line.starts, bottom)
             if begin < stop:
-                first, last = min(first, line.starts[begin]), max(last, line.ends[stop - 1])
+                start, end = line.starts[begin], line.ends[stop - 1]
+                first, last = start if start < first else first, end if end > last else last
         for call in self.calls_within(top, bottom) if self.call_slots else ():
             if register.units & self.call_clobbers[call]:
                 slot = self.call_slots[call]

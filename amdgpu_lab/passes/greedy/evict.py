@@ -29,11 +29,12 @@ def try_evict(turn: Turn, *, spare_callee_saved: bool = False) -> Outcome | None
     judge, best = _Judge(turn), None
     limit = (0, interval.weight) if spare_callee_saved else _ANY_COST
     timelines, width = allocator.matrix.timelines, allocator.matrix.units_per_row
+    start, end = max(interval.spans(), key=lambda span: span[1] - span[0], default=(0, 0))
     for register in turn.candidates:
         # Most registers fail on weight alone, and the first of their holders shows it.
         too_heavy = limit[1] if limit[0] == 0 else interval.weight
         if too_heavy < math.inf:
-            if timelines[register.start // width].has_one_as_heavy(interval, too_heavy):
+            if timelines[register.start // width].has_one_as_heavy(start, end, too_heavy):
                 continue
         if spare_callee_saved and allocator.is_unused_callee_saved(register):
             continue
@@ -108,14 +109,12 @@ class _Judge:
                     if not yields_to_hint and self.interval.weight <= rival.weight:
                         return None
                     movers.append(rival)
-        if self.turn.probe.is_blocked(register):
-            return None
         # With a way out in hand, do not upset a block's in-order colouring to get a better one.
         if limit is not _ANY_COST and self.is_local:
             for rival in filter(allocator.intervals.is_local, movers):
                 if not self.has_refuge(rival, register):
                     return None
-        return broken, heaviest
+        return None if self.turn.probe.is_blocked(register) else (broken, heaviest)
 
     def may_evict(self, rival: LiveInterval) -> bool:
         if rival.register in self.turn.pinned or self.allocator.stage(rival) is Stage.DONE:

@@ -56,7 +56,7 @@ class Allocator:
         return self._orders[reg_class]
 
     def stage(self, interval: LiveInterval) -> Stage:
-        return self.stages.get(interval.register, Stage.NEW)
+        return self.stages.get(interval.register) or Stage.NEW
 
     def original(self, register: VirtReg) -> VirtReg:
         return self.originals.get(register, register)

@@ -20,7 +20,7 @@ from ..common.usage import llvm_order
 from .rematerialise import can_recompute_everywhere
 from .state import Allocator
 
-_FLOAT = struct.Struct("f")
+_PACK, _UNPACK = struct.Struct("f").pack, struct.Struct("f").unpack
 _LOOP_COUNTER_FACTOR = 3
 _RECOMPUTABLE_FACTOR = 0.5
 _SCARCE_CLASSES = "vgpr_32_lo256", "vreg_64_lo256_align2"
@@ -28,7 +28,7 @@ _SCARCE_CLASSES = "vgpr_32_lo256", "vreg_64_lo256_align2"
 
 def single(number: float) -> float:
     """Rounded to a 32-bit float."""
-    rounded: float = _FLOAT.unpack(_FLOAT.pack(number))[0]
+    rounded: float = _UNPACK(_PACK(number))[0]
     return rounded
 
 
@@ -93,6 +93,8 @@ def _cost(allocator: Allocator, interval: LiveInterval, operands: list[Reg]) -> 
 
 def reads_old_value(operands: list[Reg]) -> bool:
     """Whether an instruction with these operands of a register needs what was in it before."""
+    if len(operands) == 1:
+        return not operands[0].is_undef and (not operands[0].is_def or bool(operands[0].subreg))
     if any(not operand.is_def and not operand.is_undef for operand in operands):
         return True
     keeps_rest = [bool(op.subreg) and not op.is_undef for op in operands if op.is_def]

@@ -10,6 +10,7 @@ from __future__ import annotations
 import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from itertools import combinations
 
 from ....analysis.intervals import LiveRange
 from ....analysis.intervals.interference import Timeline
@@ -23,6 +24,7 @@ from .editor import Editor
 from .usage import Usage
 
 _HYSTERESIS = 2007 / 2048  # A margin against choices that hang on rounding.
+_FEW_GAPS = 12
 
 
 def split_locally(turn: Turn, usage: Usage) -> Outcome | None:
@@ -30,12 +32,11 @@ def split_locally(turn: Turn, usage: Usage) -> Outcome | None:
         return None
     search = _Search(turn, usage)
     turn.allocator.examined.update(turn.candidates)
-    best, widest, tried = None, 0.0, set()
+    best, widest, ceiling = None, 0.0, search.heaviest_piece()
     for register in turn.candidates:
         gaps = search.gap_weights(register)
-        if gaps in tried and best is None:
+        if ceiling - min(gaps) < widest * _HYSTERESIS:
             continue
-        tried.add(gaps)
         for first, last, weight, rival in search.winning_windows(gaps):
             if (margin := single(weight - rival)) > widest:
                 best, widest = (first, last, weight, rival, register), single(margin * _HYSTERESIS)
@@ -122,6 +123,13 @@ class _Search:
             size += self._copies(first, last) * INSTRUCTION_DISTANCE
             self._weights[first, last] = per_length(uses, size)
         return self._weights[first, last]
+
+    def heaviest_piece(self) -> float:
+        """No window weighs more than this. With many uses it is not worth finding out."""
+        if self.gap_count > _FEW_GAPS:
+            return math.inf
+        windows = combinations(range(self.gap_count + 1), 2)
+        return max(self._estimate(*window) for window in windows if self._copies(*window))
 
     def winning_windows(self, gaps: tuple[float, ...]) -> Iterator[tuple[int, int, float, float]]:
         """The first and last use of each, its weight, and that of the heaviest gap in it."""

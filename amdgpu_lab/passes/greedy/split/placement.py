@@ -8,7 +8,7 @@ bundle then sides with the stronger pull on it, again and again until none chang
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from enum import IntEnum
+from typing import Literal
 
 from ....mir import Block
 from ..state import Allocator
@@ -17,11 +17,7 @@ _IRRESISTIBLE = 1 << 64
 _CROWDED_BUNDLE = 100  # Blocks. Such a bundle comes from a huge switch, and leans to memory.
 
 
-class Pull(IntEnum):
-    NONE = 0
-    REGISTER = 1
-    MEMORY = 2
-    MUST_SPILL = 3
+Pull = Literal["neither way", "register", "memory", "must spill"]
 
 
 @dataclass
@@ -49,11 +45,11 @@ class Placement:
     def pull(self, block: Block, at_top: Pull, at_bottom: Pull, strength: int = 1) -> None:
         ends = (self.bundles.entering[block], at_top), (self.bundles.leaving[block], at_bottom)
         for bundle, pull in ends:
-            if pull is Pull.REGISTER:
+            if pull == "register":
                 self._node(bundle).to_register += strength * self.frequencies[block]
-            elif pull is Pull.MEMORY:
+            elif pull == "memory":
                 self._node(bundle).to_memory += strength * self.frequencies[block]
-            elif pull is Pull.MUST_SPILL:
+            elif pull == "must spill":
                 self._node(bundle).to_memory = _IRRESISTIBLE
 
     def link(self, block: Block) -> None:

@@ -45,7 +45,7 @@ class Plan:
         for use in self.usage.use_blocks:
             at_top, at_bottom, copies = self._pulls(use)
             self.cost += copies * use.frequency
-            if self.cost >= limit or (at_top is not Pull.REGISTER and use.starts_in_prologue):
+            if self.cost >= limit or (at_top != "register" and use.starts_in_prologue):
                 return False
             pulls.append((at_top, at_bottom))
         pattern = self.cost, *pulls
@@ -66,21 +66,21 @@ class Plan:
 
     def _pulls(self, use: BlockUse) -> tuple[Pull, Pull, int]:
         """What a block wants at each end, and the copies that it needs even if it gets that."""
-        at_top = Pull.REGISTER if use.is_live_in else Pull.NONE
-        at_bottom = Pull.REGISTER if use.matters_after else Pull.NONE
+        at_top: Pull = "register" if use.is_live_in else "neither way"
+        at_bottom: Pull = "register" if use.matters_after else "neither way"
         copies = 0
         if busy := self.register and self.allocator.matrix.busy_span(self.register, *use.bounds):
             taken_from, taken_until = busy
             if use.is_live_in:
                 if taken_from <= use.bounds[0]:
-                    at_top = Pull.MUST_SPILL
+                    at_top = "must spill"
                 elif taken_from < use.first:
-                    at_top = Pull.MEMORY
-                copies += taken_from < use.last or at_top is not Pull.REGISTER
+                    at_top = "memory"
+                copies += taken_from < use.last or at_top != "register"
             if use.is_live_out:
                 must_spill = taken_until >= use.last_split_point
                 if must_spill or taken_until > use.last:
-                    at_bottom = Pull.MUST_SPILL if must_spill else Pull.MEMORY
+                    at_bottom = "must spill" if must_spill else "memory"
                 copies += must_spill or taken_until > use.first
         return at_top, at_bottom, copies
 
@@ -116,7 +116,7 @@ class Plan:
             if all(loops.innermost(block) is loop for block in blocks):
                 return
         for block in blocks:
-            placement.pull(block, Pull.MEMORY, Pull.MEMORY, strength=2)
+            placement.pull(block, "memory", "memory", strength=2)
 
     def _has_prologue(self, block: Block) -> bool:
         """If so, there is no safe place for a copy at the very top."""
@@ -133,8 +133,8 @@ class Plan:
             self.slots, block, self.usage.interval.register
         )
         no_room_below = last >= self.slots.end(block) or last >= last_split_point(self.slots, block)
-        at_top = Pull.MUST_SPILL if no_room_above else Pull.MEMORY
-        return at_top, Pull.MUST_SPILL if no_room_below else Pull.MEMORY
+        at_top: Pull = "must spill" if no_room_above else "memory"
+        return at_top, "must spill" if no_room_below else "memory"
 
     def sides(self, block: Block) -> tuple[bool, bool]:
         """Whether the value enters the block in the register, and whether it leaves in it."""
@@ -145,8 +145,8 @@ class Plan:
         frequencies, cost = self.allocator.frequencies, 0
         for use, (at_top, at_bottom) in zip(self.usage.use_blocks, pulls, strict=True):
             enters, leaves = self.sides(use.block)
-            copies = int(use.is_live_in and enters != (at_top is Pull.REGISTER))
-            copies += use.is_live_out and leaves != (at_bottom is Pull.REGISTER)
+            copies = int(use.is_live_in and enters != (at_top == "register"))
+            copies += use.is_live_out and leaves != (at_bottom == "register")
             cost += copies * use.frequency
         for block, is_taken in self.through_blocks.items():
             enters, leaves = self.sides(block)
