@@ -9,6 +9,8 @@ dependencies:
   - ipywidgets>=8
   - jupyterlab>=4
   - matplotlib-base>=3.8
+  - nbclient>=0.7
+  - nbformat>=5.7
   - numpy>=2
   - pandas>=2.2.2
   - pygments>=2.15

@@ -16,6 +16,7 @@ from .plot import BLUE, INK, MUTED, PANEL, PURPLE, Plot, mark_spans, new_plot
 from .timeline import activity, trips
 
 _MOST_COLUMNS = 1200
+_MOST_BARS = 160
 _MOST_TRIPS_MARKED = 70
 _MOST_LINES_NAMED = 45  # A run this short has its lines, not its steps, along the bottom.
 _SHADES = LinearSegmentedColormap.from_list("exec", [PANEL, PURPLE])
@@ -65,7 +66,7 @@ def _draw_lanes(axes: Axes, trace: Trace, steps: range) -> None:
 
 
 def _draw_work(axes: Axes, steps: range, shares: np.ndarray, is_work: np.ndarray) -> None:
-    edges = np.linspace(0, len(steps), min(len(steps), _MOST_COLUMNS) + 1).round().astype(int)
+    edges = np.linspace(0, len(steps), min(len(steps), _MOST_BARS) + 1).round().astype(int)
     instructions = np.add.reduceat(is_work, edges[:-1], dtype=int)
     means = np.add.reduceat(shares * is_work, edges[:-1]) / np.maximum(instructions, 1)
     axes.stairs(means, steps.start + edges, fill=True, color=BLUE, linewidth=0)

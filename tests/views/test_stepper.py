@@ -123,6 +123,14 @@ def test_number_formats(show):
         expect(cells(stepper, "v1").first).to_have_text(text)
 
 
+def test_the_operands_of_a_float_instruction_show_as_floats(show):
+    code = lab.parse("v_cvt_f32_i32 v1, v0\nv_cvt_i32_f32 v2, v1")
+    stepper = show(lab.step(lab.simulate(code, {"v0": np.arange(64)}), 1)).locator(".step")
+    assert [cells(stepper, name).nth(2).inner_text() for name in ("v0", "v1")] == ["2", "2.0"]
+    press(stepper, "Forward one step")
+    assert [cells(stepper, name).nth(2).inner_text() for name in ("v1", "v2")] == ["2.0", "2"]
+
+
 def test_memory_and_spill_slots(show):
     stepper = show(lab.step(waterfall_run([0, 1], "asm-O0"), tab="spills")).locator(".step")
     press(stepper, "Next iteration")

@@ -53,6 +53,6 @@ def peak_vgprs(answer: Callable[[Function], object]) -> str:
                 f'For lab.example("{name}", "{stage}") you return {got}, '
                 f"but this instruction needs {analysis.peak.vgpr} VGPRs.",
                 "lab.pressure(function) is a DataFrame with a column named vgpr.",
-                instruction=point and point.instruction,
+                instruction=point.instruction if point else None,
             )
     return "The peak is the fewest VGPRs with which the code, as it stands, needs no more spills."

@@ -19,7 +19,7 @@ def step(
 ) -> Stepper | StepperPair | Rewrites:
     """A widget that steps through a wave's run, or through the decisions of a pass.
 
-    It opens after `at` steps. For a run, `format` is "auto" (hex for large numbers), "decimal",
+    It opens after `at` steps. For a run, `format` is "auto", "decimal",
     "unsigned", "hex" or "float", and `tab` is "registers", "memory" or "spills". A verdict of
     `equivalent` opens its counterexample in two steppers, where the difference shows.
     """

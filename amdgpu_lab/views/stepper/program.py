@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import base64
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -50,7 +51,8 @@ class Listing:
                 if keys := self.trace.dword_names(operand, instruction.function):
                     is_mask = operand in masks and not self._is_vector(keys[0])
                     keys = keys[: self.trace.wave_size // 32] if is_mask else keys
-                    yield {"name": name, "keys": keys, "isDef": operand.is_def, "isMask": is_mask}
+                    kind = {"isMask": is_mask, "isFloat": _is_float(operand)}
+                    yield {"name": name, "keys": keys, "isDef": operand.is_def, **kind}
 
     def _is_vector(self, key: str) -> bool:
         return key in self.trace.histories and self.trace.histories[key].is_vector
@@ -68,6 +70,17 @@ def _is_worth_showing(operand: Reg) -> bool:
     if not operand.is_implicit:
         return True
     return instruction.opcode.is_return or name in ("vcc", "vcc_lo", "scc", "m0")
+
+
+def _is_float(operand: Reg) -> bool:
+    """Whether it is taken as a 32-bit float. An opcode names its result's type first."""
+    instruction = operand.instruction
+    if operand.is_use:
+        info = instruction.info(operand.position)
+        return bool(info and info.value_type == "f32" and "CNDMASK" not in instruction.name)
+    named = re.search(r"_([BFIU]\d+)", instruction.name)
+    is_arithmetic = named and named[1] == "F32" and not re.search("_CMP|_PK", instruction.name)
+    return bool(is_arithmetic and operand.position == 0)
 
 
 def describe(code: Listing) -> dict[str, Any]:

@@ -57,7 +57,7 @@ function render({ model, el }) {
     tab: (name) => set("tab", name),
     follow: () => set("lane", model.get("lane") === null ? view.firstLane : null),
     showLane: (lane) => set("lane", Math.max(0, Math.min(lane, program.lanes - 1))),
-    page: (direction) => actions.showLane(view.firstLane + direction * view.lanesShown),
+    page: (direction) => actions.showLane(view.firstLane + (direction < 0 ? -1 : view.lanesShown)),
   };
 
   const controls = controlPane(program, actions);

@@ -9,7 +9,7 @@ const isSlot = (key) => /^(scratch|%stack)/.test(key);
 const isRegister = (key) => !isSlot(key) && !key.startsWith("@");
 
 // A row is {group}, {name, cells} with one cell per lane, {name, items} for what is not by lane, or
-// {words} of memory. Each of those is {text, isChanged}. Rows with `mustFit` set the columns' width.
+// {words} of memory. Each of those is {text, isChanged}.
 
 function cellsOf(words, old, format) {
   return words.map((bits, lane) => ({
@@ -38,7 +38,8 @@ function operandRows(operand, values, before, format, lanes) {
     const cells = bits.map((bit, lane) => ({ text: text(bit), isChanged: bit !== old[lane] }));
     return [{ name: operand.name, cells }];
   }
-  const rows = operand.keys.map((key) => dwordRow(key, values, before, format));
+  const chosen = format === "auto" && operand.isFloat ? "float" : format;
+  const rows = operand.keys.map((key) => dwordRow(key, values, before, chosen));
   if (operand.keys.some((key) => values[key]?.length > 1)) return rows;
   const note = operand.keys[0] in values ? "scalar" : "never written";
   return [{ name: operand.name, items: rows.flatMap((row) => row.items), note }];
@@ -52,7 +53,7 @@ function accessRows({ pieces }, format) {
       ["at byte", column((_, offset) => `${offset}`)],
       [kind === "load" ? "loaded" : "stored", column((_, __, bits) => formatted(bits, format))],
     ];
-    if (lanes.length > 1) return rows.map(([name, cells]) => ({ name, cells, mustFit: true }));
+    if (lanes.length > 1) return rows.map(([name, cells]) => ({ name, cells }));
     const [array, offset, value] = rows.map(([, cells]) => cells[0].text);
     return [{ name: rows[2][0], items: [{ label: `${array} + ${offset}`, text: value }] }];
   });
@@ -68,7 +69,6 @@ function registerRows(program, { line, values, before, writes }, format) {
       .flatMap((operand) => operandRows(operand, after, before, format, program.lanes));
   const slots = Object.keys(writes).filter(isSlot);
   const written = [...rowsOf(true, values), ...slots.map((k) => dwordRow(k, values, before, format))];
-  const fitting = (rows) => rows.map((row) => ({ ...row, mustFit: true }));
 
   const named = new Set(operands.flatMap((operand) => operand.keys));
   const others = Object.keys(values).filter((key) => isRegister(key) && !named.has(key));
@@ -78,8 +78,8 @@ function registerRows(program, { line, values, before, writes }, format) {
   const items = scalars.map((key) => ({ label: key, text: formatted(values[key][0], format) }));
   const isCut = others.length > vectors.length + scalars.length;
   return [
-    ...titled("Reads", fitting(rowsOf(false, before))),
-    ...titled("Writes", fitting(written)),
+    ...titled("Reads", rowsOf(false, before)),
+    ...titled("Writes", written),
     ...titled(line === undefined ? "Inputs" : `Others${isCut ? ", the last written" : ""}`, [
       ...vectors.map((key) => dwordRow(key, values, before, format)),
       ...(items.length ? [{ name: "scalars", items }] : []),
@@ -113,7 +113,7 @@ function spillRows(program, { values, before }, format) {
     const cells = cellsOf(values[key], before[key], format);
     return { name: key, items: lanes.map((lane) => ({ ...cells[lane], label: `lane ${lane}` })) };
   });
-  const inMemory = keys.map((key) => ({ ...dwordRow(key, values, before, format), mustFit: true }));
+  const inMemory = keys.map((key) => dwordRow(key, values, before, format));
   const rows = [...titled("On the stack", inMemory), ...titled("SGPRs in lanes of a VGPR", inLanes)];
   return rows.length ? rows : [{ group: "Nothing has been spilled yet." }];
 }

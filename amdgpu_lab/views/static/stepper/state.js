@@ -30,7 +30,7 @@ function tableElement(rows, lanes, isActive, nameWidth) {
     const label = `lane ${lane}${isActive[lane] ? "" : ", off"}`;
     return h("th", { scope: "col", class: off(lane), "aria-label": label }, `${lane}`);
   });
-  const corner = h("th", { scope: "col", style: `width: ${nameWidth + 2}ch` }, "lane");
+  const corner = h("th", { scope: "col", style: `width: ${nameWidth}ch` }, "lane");
   return h("table", {}, h("thead", {}, h("tr", {}, corner, heads)), h("tbody", {}, body));
 }
 
@@ -50,7 +50,7 @@ export function statePane(program, actions) {
 
   /** Reading sizes makes the browser lay the page out, so this is done only on resizing. */
   function measure() {
-    const characterWidth = 0.61 * parseFloat(getComputedStyle(pane).fontSize);
+    const characterWidth = 0.605 * parseFloat(getComputedStyle(pane).fontSize);
     if (pane.clientWidth) characters = pane.clientWidth / characterWidth;
   }
 
@@ -58,14 +58,14 @@ export function statePane(program, actions) {
   function paint(now, view) {
     const rows = TABS[view.tab](program, now, view.format);
     const longest = (texts) => texts.reduce((most, text) => Math.max(most, text.length), 0);
-    const fitting = rows.filter((row) => row.mustFit);
-    const nameWidth = Math.max(NAME_WIDTH[program.language], longest(fitting.map((row) => row.name)));
-    const widest = longest(fitting.flatMap((row) => row.cells ?? []).map((cell) => cell.text));
-    const fit = (characters - nameWidth - 2) / (Math.max(widest, view.format === "hex" ? 5 : 3) + 1.4);
+    const names = rows.map((row) => row.name ?? "");
+    const nameWidth = Math.max(NAME_WIDTH[program.language], longest(names)) + 1;
+    const widest = longest(rows.flatMap((row) => row.cells ?? []).map((cell) => cell.text));
+    const fit = (characters - nameWidth) / (Math.max(widest, 3) + 1);
     const isActive = lanesOf(now.exec, program.lanes);
     const lane = view.lane ?? Math.max(isActive.indexOf(true), 0);
-    view.lanesShown = [16, 8, 4].find((count) => count <= fit) ?? 2;
-    view.firstLane = lane - (lane % view.lanesShown);
+    view.lanesShown = [16, 8, 6, 4, 3].find((count) => count <= fit) ?? 2;
+    view.firstLane = Math.min(lane - (lane % view.lanesShown), program.lanes - view.lanesShown);
     const lanes = Array.from({ length: view.lanesShown }, (_, offset) => view.firstLane + offset);
     fill(pane, tableElement(rows, lanes, isActive, nameWidth));
     for (const tab of tabs) tab.setAttribute("aria-pressed", tab.textContent === view.tab);

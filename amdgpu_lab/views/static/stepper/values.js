@@ -6,10 +6,12 @@ const word = new DataView(new ArrayBuffer(4));
 function asFloat(bits) {
   word.setUint32(0, bits);
   const value = word.getFloat32(0);
-  if (Object.is(value, -0)) return "-0";
+  if (Object.is(value, -0)) return "-0.0";
   const size = Math.abs(value);
   const isExtreme = Number.isFinite(size) && size > 0 && (size < 1e-3 || size >= 1e6);
-  return isExtreme ? value.toExponential(2) : `${Number(value.toPrecision(6))}`;
+  if (isExtreme) return value.toExponential(3);
+  const rounded = Number(value.toPrecision(6));
+  return Number.isInteger(rounded) ? `${rounded}.0` : `${rounded}`;
 }
 
 export const FORMATS = {
