@@ -19,7 +19,7 @@ from .state import Allocator, Outcome, Turn
 _DEEPEST = 5
 _TOO_MANY_RIVALS = 8
 # The search is exponential, and LLVM's may run for hours on code that cannot be allocated.
-_MOST_ATTEMPTS = 20_000
+_MOST_ATTEMPTS = 5_000
 
 
 class Recolouring:
