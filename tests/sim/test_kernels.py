@@ -32,6 +32,7 @@ def assert_right(case, mcpu, stages):
         ("local_atomics", "gfx1030", "pre-ra asm"),
         ("row_scan", "gfx1100", "post-ra"),
         ("nested_calls", "gfx900", "framed asm-O0"),
+        ("any_address_space", "gfx1200", "asm"),  # Its calls sign-extend the program counter.
         ("vector_indexing", "gfx942", "asm"),
         ("scalar_bits", "gfx1250", "pre-ra"),
     ],

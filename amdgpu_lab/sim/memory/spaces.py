@@ -17,7 +17,7 @@ SHARED_REGION = 0x1000_0000
 PRIVATE_REGION = 0x2000_0000
 # Scratch as a buffer descriptor names it, within a descriptor's 48 address bits.
 SCRATCH_REGION = 0xFFF0
-CODE_REGION = 0xFFE0
+CODE_REGION = 0x7FE0  # Bit 47 is clear, since gfx12 sign-extends the program counter from there.
 # Where an array starts in its region: not at 0, so that a small negative offset stays inside.
 REGION_START = 0x1000_0000
 MAX_BYTES = 1 << 31
