@@ -10,7 +10,7 @@ from itertools import zip_longest
 
 from ..mir import Function, Line, listing
 from .code import MOST_LINES, Token, line_html, tokens, tokens_html
-from .markup import count, paragraph, scrolling
+from .markup import FLUSH_LEFT, count, paragraph, scrolling
 
 Pair = tuple[Line | None, Line | None]
 Run = tuple[bool, list[Token]]  # Some words, and whether they are the ones that differ.
@@ -48,7 +48,7 @@ def diff_html(
         last = position
     is_whole = last >= max(changed, default=0)
     rows += _gap(len(pairs) - last - 1, "unchanged line" if is_whole else "more line")
-    head = "".join(f"<th>{escape(title)}</th>" for title in titles)
+    head = "".join(f"<th{FLUSH_LEFT}>{escape(title)}</th>" for title in titles)
     head += '<th class="lab-margin">Why</th>' * bool(margin)
     table = f"<thead><tr>{head}</tr></thead><tbody>{''.join(rows)}</tbody>"
     return scrolling(
@@ -145,4 +145,8 @@ def _cell(line: Line | None, html: str, sign: str = " ") -> str:
     if line is None:
         return "<td></td>"
     shade = {"−": ' class="lab-removed"', "+": ' class="lab-added"', " ": ""}[sign]
-    return f"<td{shade}><pre>{line_html(line.number, html, sign)}</pre></td>"
+    tint = {"−": "255,59,59,0.13", "+": "0,171,112,0.15", " ": "0,0,0,0"}[sign]
+    # Inline, as FLUSH_LEFT is, for a notebook that is not yet trusted.
+    cell = f'<td style="padding:0;vertical-align:top;background-color:rgba({tint})"{shade}>'
+    pre = '<pre style="text-align:left;margin:0;word-break:normal;background-color:transparent">'
+    return f"{cell}{pre}{line_html(line.number, html, sign)}</pre></td>"

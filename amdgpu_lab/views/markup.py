@@ -13,6 +13,8 @@ from html import escape
 from pathlib import Path
 
 STATIC = Path(__file__).parent / "static"
+# A notebook that is not yet trusted drops stylesheets and aligns tables right, but keeps this.
+FLUSH_LEFT = ' style="text-align:left"'
 
 
 @cache
@@ -52,8 +54,8 @@ def table(
     """A table of column names and rows of markup. The `numeric` columns align right."""
 
     def row(tag: str, cells: Iterable[str]) -> str:
-        number = ' class="lab-number"'
-        tagged = (f"<{tag}{number * (i in numeric)}>{cell}</{tag}>" for i, cell in enumerate(cells))
+        looks = {True: ' class="lab-number"', False: FLUSH_LEFT}
+        tagged = (f"<{tag}{looks[i in numeric]}>{cell}</{tag}>" for i, cell in enumerate(cells))
         return f"<tr>{''.join(tagged)}</tr>\n"
 
     head, body = row("th", map(escape, columns)), "".join(row("td", cells) for cells in html)

@@ -24,7 +24,7 @@ def test_pressure_has_a_row_per_instruction():
 def test_a_table_keeps_its_look_through_pandas():
     table = lab.pressure(lab.parse(CODE))
     assert "mathjax_ignore" in table[table.sgpr > 0]._repr_html_()
-    assert "<th>block</th>" in table.groupby("block").max()._repr_html_()
+    assert ">block</th>" in table.groupby("block").max()._repr_html_()
     assert ">mean<" in table.describe()._repr_html_()
     assert "None." in table[table.sgpr > 9]._repr_html_()
 
