@@ -12,12 +12,15 @@ import sys
 from collections import Counter
 from collections.abc import Iterator
 
+import amdgpu_lab as lab
 from amdgpu_lab.errors import CompilerError, LabError
+from amdgpu_lab.llvm import Program
 
 from . import Case, random_case, written_cases
 
 STAGES = "isel", "ssa", "pre-ra", "post-ra", "framed", "asm", "asm-O0"
 TARGETS = "gfx900", "gfx942", "gfx1030", "gfx1100", "gfx1250"
+EVERY_PASS = "bisect"
 LAST_STAGE = {"gfx1250": "pre-ra"}
 
 
@@ -31,13 +34,24 @@ def chosen_cases(names: list[str]) -> Iterator[Case]:
             yield from written.values() if name == "written" else [written[name]]
 
 
-def outcomes(case: Case, target: str, stages: list[str]) -> Iterator[tuple[str, str, list[str]]]:
+def problems_at(stage: str, case: Case, program: Program) -> list[str]:
+    if stage != EVERY_PASS:
+        return case.problems(program.module_at(stage)[case.name])
+    sizes = {"global_size": case.global_size, "local_size": case.local_size}
+    llvm = program.toolchain.version
+    found = lab.bisect(program.ir, case.inputs, function=case.name, llvm=llvm, **sizes)
+    return [] if found.verdict == "same" else [repr(found)]
+
+
+def outcomes(
+    case: Case, target: str, stages: list[str], llvm: str | None
+) -> Iterator[tuple[str, str, list[str]]]:
     """For each stage: "right", "wrong" or "not compiled", and what was wrong."""
     mcpu, plus, feature = target.partition("+")
-    program = case.compile(mcpu, plus + feature)
+    program = case.compile(mcpu, plus + feature, llvm)
     for stage in stages:
         try:
-            problems = case.problems(program.module_at(stage)[case.name])
+            problems = problems_at(stage, case, program)
             yield stage, "wrong" if problems else "right", problems
         except LabError as error:
             yield (
@@ -54,18 +68,19 @@ def main() -> bool:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=formatter)
     parser.add_argument("kernels", nargs="+")
     parser.add_argument("--mcpu", default=",".join(TARGETS), help="as in gfx1100+wavefrontsize64")
-    parser.add_argument("--stages", default=",".join(STAGES))
+    parser.add_argument("--stages", default=",".join(STAGES), help=f"{EVERY_PASS} runs every pass")
+    parser.add_argument("--llvm", metavar="RELEASE", help="another installed release, such as 19")
     parser.add_argument("--rotate", action="store_true", help="one processor per kernel, in turn")
     parser.add_argument("--show", action="store_true", help="print the source and run nothing")
     options = parser.parse_args()
-    targets, tally = options.mcpu.split(","), Counter[str]()
+    targets, stages, tally = options.mcpu.split(","), options.stages.split(","), Counter[str]()
     for number, case in enumerate(chosen_cases(options.kernels)):
         if options.show:
             print(case.source)
             continue
         tally["kernels"] += 1
         for target in [targets[number % len(targets)]] if options.rotate else targets:
-            for stage, outcome, problems in outcomes(case, target, options.stages.split(",")):
+            for stage, outcome, problems in outcomes(case, target, stages, options.llvm):
                 tally[f"runs {outcome}"] += 1
                 if problems:
                     print(f"{case.name} {target} {stage}: {problems[0]}", flush=True)
