@@ -28,9 +28,9 @@ TARGETS = "gfx900", "gfx942", "gfx1030", "gfx1100"
 PASSES = "-start-before=greedy,0", "-stop-after=virtregrewriter,2"
 
 
-def llc_body(function: Function, *flags: str) -> str | None:
+def llc_body(function: Function, mir: str, *flags: str) -> str | None:
     # llc prints some implicit wave32 operands as $vcc_lo but reads them only as $vcc.
-    text = re.sub(r"(implicit[\w -]* \$vcc)_lo", r"\1", function.to_mir())
+    text = re.sub(r"(implicit[\w -]* \$vcc)_lo", r"\1", mir)
     command = ["llc-22", "-x=mir", f"-mcpu={function.subtarget.cpu}", *flags, "-o", "-", "-"]
     done = subprocess.run(command, input=text, capture_output=True, text=True)
     if done.returncode:
@@ -74,7 +74,7 @@ def judge(seed: int, bugs: int) -> Iterator[tuple[str, bool]]:
     before = with_budget(
         kernel, vgprs=None if callees else vgprs, sgprs=chance.choice([32, 40, 48])
     )
-    theirs = llc_body(before, *PASSES)
+    theirs = llc_body(before, before.module.to_mir(), *PASSES)
     try:
         after = lab.allocate(before).after
     except PassError:
@@ -83,7 +83,7 @@ def judge(seed: int, bugs: int) -> Iterator[tuple[str, bool]]:
     after.module.functions += [lab.allocate(each).after for each in callees]
     yield "pass the checker", bool(lab.check_allocation(before, after))
     yield "compute the right results", computes_right(case, after)
-    yield "equal llc's", llc_body(after, "-run-pass=none") == theirs
+    yield "equal llc's", llc_body(after, after.to_mir(), "-run-pass=none") == theirs
     for _ in range(bugs):
         broken = plant_bug(after, chance)
         is_caught = not lab.check_allocation(before, broken)
