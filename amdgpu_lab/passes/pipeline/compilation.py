@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import dropwhile
 
 from ...errors import PassError, UnknownName, did_you_mean
 from ...loading import parse
@@ -114,11 +115,21 @@ def run_pipeline(function: Function) -> Compilation:
         if each.name in needed
     ]
     notes = run_steps(functions, choose_steps(False, start_after=SELECTION), run)
+    _link_to_compiled_callees(results, functions)
     compiled = [
         Compiled(results[-1].after if each is working else each, shared.get("spill_counts", {}))
         for each, shared in notes.items()
     ]
     return Compilation(function, results, emit_module(function.module, compiled))
+
+
+def _link_to_compiled_callees(results: list[PassResult], compiled: list[Function]) -> None:
+    """Once a function has a frame it relies on its callees' prologues, so it must call those."""
+    module, by_name = results[0].before.module, {each.name: each for each in compiled}
+    linked = replace(module, functions=[by_name.get(each.name, each) for each in module])
+    framed = dropwhile(lambda result: result.name != "prologepilog", results)
+    for function in (*compiled, *(result.after for result in framed)):
+        function.module = linked
 
 
 def _record(before: Function, working: Function, step: Step, shared: Shared) -> PassResult:

@@ -32,17 +32,21 @@ def run(function: Function, log: Log) -> None:
             unbundle(instruction)
             log.applied("open_bundle", "Waits may have to go between these accesses.", instruction)
         elif _may_need_ordering(instruction) and (ordering := ordering_of(instruction, log)):
-            subtarget = function.subtarget
-            if subtarget.generation > 9 or subtarget.has("gfx90a-insts"):
-                raise log.refusal(
-                    instruction, f"the memory model of {subtarget.cpu} is not covered"
-                )
-            if instruction.name == "ATOMIC_FENCE":
-                order_fence(instruction, ordering, log)
-            elif ordering.order:
-                order_atomic(instruction, ordering, log)
-            elif instruction.opcode.may_load != instruction.opcode.may_store:
-                order_plain_access(instruction, ordering, log)
+            enforce(instruction, ordering, log)
+
+
+def enforce(instruction: Instruction, ordering: Ordering, log: Log) -> None:
+    subtarget, opcode = instruction.function.subtarget, instruction.opcode
+    if subtarget.generation > 9 or subtarget.has("gfx90a-insts"):
+        raise log.refusal(instruction, f"the memory model of {subtarget.cpu} is not covered")
+    if opcode.name == "ATOMIC_FENCE":
+        order_fence(instruction, ordering, log)
+    elif ordering.order:
+        bypass_cache(instruction, ordering, log)
+        release(instruction, ordering, log)
+        acquire(instruction, ordering, log)
+    elif opcode.may_load != opcode.may_store:
+        (order_volatile if ordering.is_volatile else stream)(instruction, ordering, log)
 
 
 def _may_need_ordering(instruction: Instruction) -> bool:
@@ -61,43 +65,42 @@ def order_fence(fence: Instruction, ordering: Ordering, log: Log) -> None:
     log.applied("order_fence", f"This {ordering} fence {needs}.", fence)
 
 
-def order_atomic(atomic: Instruction, ordering: Ordering, log: Log) -> None:
-    subtarget, is_load = atomic.function.subtarget, not atomic.opcode.may_store
-    if (
-        is_load
-        and ordering.order != "unordered"
-        and ordering.passes_caches(ordering.ordered_spaces)
-    ):
+def bypass_cache(atomic: Instruction, ordering: Ordering, log: Log) -> None:
+    is_ordered_load = not atomic.opcode.may_store and ordering.order != "unordered"
+    if is_ordered_load and ordering.passes_caches(ordering.ordered_spaces):
         _set_cache_bits(atomic, _PAST_THE_CACHE)
-        log.applied("order_atomic", f"A {ordering} load must not be served from the cache.", atomic)
-    if ordering.order in _RELEASES and (
-        code := _completion(ordering, ordering.ordered_spaces, subtarget, releases=not is_load)
-    ):
+        log.applied("bypass_cache", f"This {ordering} load must not come from the cache.", atomic)
+
+
+def release(atomic: Instruction, ordering: Ordering, log: Log) -> None:
+    subtarget, stores = atomic.function.subtarget, atomic.opcode.may_store
+    code = _completion(ordering, ordering.ordered_spaces, subtarget, releases=stores)
+    if code and ordering.order in _RELEASES:
         for instruction in code:
             atomic.insert_before(instruction)
-        log.applied("release", f"Earlier accesses must finish before a {ordering} access.", atomic)
-    if ordering.order in _ACQUIRES and atomic.opcode.may_load:
-        code = _completion(ordering, ordering.spaces, subtarget) + _invalidation(
-            ordering, subtarget
-        )
+        log.applied("release", f"Earlier accesses must finish before this {ordering} one.", atomic)
+
+
+def acquire(atomic: Instruction, ordering: Ordering, log: Log) -> None:
+    subtarget = atomic.function.subtarget
+    code = _completion(ordering, ordering.spaces, subtarget) + _invalidation(ordering, subtarget)
+    if code and ordering.order in _ACQUIRES and atomic.opcode.may_load:
         for instruction in reversed(code):
             atomic.insert_after(instruction)
-        if code:
-            log.applied("acquire", f"Later accesses must not pass a {ordering} access.", atomic)
+        log.applied("acquire", f"Later accesses must not pass this {ordering} one.", atomic)
 
 
-def order_plain_access(access: Instruction, ordering: Ordering, log: Log) -> None:
-    if ordering.is_volatile:
-        if access.opcode.may_load:
-            _set_cache_bits(access, _PAST_THE_CACHE)
-        for instruction in _completion(ordering, ordering.spaces, access.function.subtarget):
-            access.insert_after(instruction)
-        log.applied(
-            "order_volatile", "A volatile access goes to memory, and is waited for.", access
-        )
-    else:
-        _set_cache_bits(access, _PAST_THE_CACHE | _STREAMING)
-        log.applied("stream", "A non-temporal access is not worth keeping in a cache.", access)
+def order_volatile(access: Instruction, ordering: Ordering, log: Log) -> None:
+    if access.opcode.may_load:
+        _set_cache_bits(access, _PAST_THE_CACHE)
+    for instruction in _completion(ordering, ordering.spaces, access.function.subtarget):
+        access.insert_after(instruction)
+    log.applied("order_volatile", "A volatile access goes to memory, and is waited for.", access)
+
+
+def stream(access: Instruction, _: Ordering, log: Log) -> None:
+    _set_cache_bits(access, _PAST_THE_CACHE | _STREAMING)
+    log.applied("stream", "A non-temporal access is not worth keeping in a cache.", access)
 
 
 def _set_cache_bits(access: Instruction, bits: int) -> None:
@@ -114,17 +117,13 @@ def _completion(
         wait["load"] = 0
     # LDS accesses keep their order among themselves, but not against other memory.
     sharing = {"lds": Scope.WORKGROUP, "gds": Scope.AGENT}
-    if ordering.crosses_spaces and any(
-        ordering.scope >= sharing[s] for s in spaces & sharing.keys()
-    ):
+    is_shared = any(ordering.scope >= sharing[space] for space in spaces & sharing.keys())
+    if ordering.crosses_spaces and is_shared:
         wait["ds"] = 0
     code = [build_wait("S_WAITCNT", wait, subtarget, soft=True)] if wait else []
     is_lds_release = releases and ordering.order in _RELEASES and "lds" in spaces
-    if (
-        is_lds_release
-        and ordering.scope is Scope.WORKGROUP
-        and subtarget.has("vmem-to-lds-load-insts")
-    ):
+    is_within_group = ordering.scope is Scope.WORKGROUP
+    if is_lds_release and is_within_group and subtarget.has("vmem-to-lds-load-insts"):
         code.append(build("S_WAITCNT_lds_direct"))  # For loads that go straight into LDS.
     return code
 

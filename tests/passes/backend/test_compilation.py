@@ -63,7 +63,7 @@ def test_wrong_requests_are_refused(compiled):
 
 
 @pytest.mark.needs("clang-22", "llc-22")
-@pytest.mark.parametrize("seed", [3, 5])
+@pytest.mark.parametrize("seed", [3, 6])
 def test_a_random_kernel_computes_the_same_after_every_pass(seed):
     """From si-insert-waitcnts on, a read before its wait is one of the problems."""
     case = random_case(seed)
@@ -80,3 +80,13 @@ def test_kernels_whose_selected_mir_llc_cannot_read_back(name):
     case = written_cases()[name]
     compiled = lab.run_pipeline(case.compile("gfx900").module_at("isel-O0")[name])
     assert case.problems(compiled.assembled) == []
+
+
+@pytest.mark.needs("clang-22", "llc-22")
+def test_a_late_stage_calls_compiled_callees():
+    """A load may stay in flight across a call, because the callee begins with a wait."""
+    case = written_cases()["nested_calls"]
+    compiled = lab.run_pipeline(case.compile("gfx900").module_at("isel-O0")[case.name])
+    callees = [each for each in compiled.final.module if not each.is_entry]
+    assert {each.entry.first.name for each in callees} == {"S_WAITCNT"}
+    assert case.problems(compiled.final) == []
