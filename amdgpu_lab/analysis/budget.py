@@ -8,19 +8,19 @@ lower the cap further. Registers above the cap, and those with a fixed job, are 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from numbers import Integral
 
 from ..errors import ParseError, TargetError
 from ..mir import Function, Module
+from ..mir.frame import STACK_ALIGNMENT
 from ..mir.ir import IRModule
 from ..mir.names import quote
-from ..target import PhysReg, RegClass, numbered, register
-from ..target._tables import table
-from ..target.occupancy import MAX_WORK_GROUP_SIZE, Resources, round_up
+from ..target import PhysReg, RegClass, first_units, numbered, register, units_of
+from ..target.occupancy import MAX_WORK_GROUP_SIZE, Resources
 from ..target.registers import preserved_units
+from ..target.rounding import divide_up, round_up
 
 _SHADERS_OF_ONE_WAVE = {f"amdgpu_{stage}" for stage in ("vs", "ls", "hs", "es", "gs", "ps")}
 _FIXED_JOBS = {
@@ -32,7 +32,6 @@ _FIXED_JOBS = {
     "vgprForAGPRCopy": "copies between AGPRs",
 }
 _ARCHITECTED_AGPRS = 256
-_STACK_ALIGNMENT = 16
 
 
 @dataclass(frozen=True)
@@ -73,7 +72,7 @@ def waves_per_simd(function: Function) -> tuple[int, int]:
     """The range of `amdgpu-waves-per-eu`. A request that cannot be met is ignored, as in llc."""
     resources, sizes = Resources(function.subtarget), work_group_sizes(function)
     most = resources.waves_by_groups(_numbers(function, "amdgpu-lds-size", 0)[0], sizes)
-    least = min(-(-resources.waves_in_group(sizes[1]) // resources.simds), most)
+    least = min(divide_up(resources.waves_in_group(sizes[1]), resources.simds), most)
     low, high = _numbers(function, "amdgpu-waves-per-eu", 1, resources.max_waves)
     if least <= low <= min(most, high) and high <= resources.max_waves:
         return low, min(high, most)
@@ -161,7 +160,7 @@ def with_budget(
 def needs_base_pointer(function: Function) -> bool:
     """Whether a realigned stack hides the arguments from both the frame and stack pointers."""
     frame, attributes = function.frame, function.signature.attributes
-    is_realigned = frame.info.get("maxAlignment", 1) > _STACK_ALIGNMENT
+    is_realigned = frame.info.get("maxAlignment", 1) > STACK_ALIGNMENT
     is_asked = "stackrealign" in attributes or "alignstack" in attributes
     return not function.is_entry and (is_realigned or is_asked)
 
@@ -181,18 +180,6 @@ def fixed_registers(function: Function) -> dict[PhysReg, str]:
     for name in function.info.get("wwmReservedRegs") or ():
         jobs[register(name)] = "whole-wave values, such as spilled SGPRs"
     return {reg: job for reg, job in jobs.items() if reg.file in ("sgpr", "vgpr", "agpr")}
-
-
-def first_units(file: str, count: int) -> int:
-    """The units of the first `count` registers of a file."""
-    return ((1 << 2 * count) - 1) << 2 * int(table("registers")["files"][file])
-
-
-def units_of(registers: Iterable[PhysReg]) -> int:
-    units = 0
-    for each in registers:
-        units |= each.units
-    return units
 
 
 def reserved_units(function: Function) -> int:

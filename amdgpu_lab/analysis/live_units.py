@@ -22,8 +22,7 @@ _EVERYTHING = -1
 @cache
 def file_units(file: str) -> int:
     """The units of all of "sgpr", "vgpr" or "agpr"."""
-    members = target.reg_class(f"{file}_32").members
-    return reduce(operator.or_, (register.units for register in members))
+    return target.units_of(target.reg_class(f"{file}_32").members)
 
 
 def live_in_units(block: Block) -> int:

@@ -10,6 +10,7 @@ from ..errors import ParseError
 from ..mir.ir import GlobalVariable
 from ..mir.ir_types import Relocation
 from ..mir.limits import MAX_GLOBAL_BYTES
+from ..mir.memory import CONSTANT, GLOBAL
 from .expressions import SYMBOL, Symbols, UndefinedSymbol
 from .statements import Statement
 
@@ -19,7 +20,6 @@ _FLOAT_CODES = {".float": "<f", ".double": "<d"}
 _STRINGS = {".ascii": b"", ".asciz": b"\0", ".string": b"\0"}
 _FILLS = ".zero", ".space", ".skip", ".fill"
 DATA_DIRECTIVES = {*_INTEGER_BYTES, *_FLOAT_CODES, *_STRINGS, *_FILLS}
-GLOBAL, LDS, CONSTANT = 1, 3, 4  # Address spaces.
 
 
 class DataBuilder:

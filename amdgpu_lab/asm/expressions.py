@@ -10,6 +10,7 @@ from functools import reduce
 from ..errors import ParseError
 from ..target import Subtarget, signed
 from ..target.occupancy import Resources
+from ..target.rounding import round_up
 
 SYMBOL = r'(?:[A-Za-z_.$][\w.$]*|"[^"]*")'
 _TOKEN = re.compile(rf"{SYMBOL}|\d\w*|<<|>>|[=!<>]=|&&|\|\||\S")
@@ -125,7 +126,7 @@ class Symbols:
             case "or", _:
                 return reduce(operator.or_, arguments)
             case "alignto", [value, multiple] if multiple > 0:
-                return -(-value // multiple) * multiple
+                return round_up(value, multiple)
             case "totalnumvgprs", [agprs, vgprs]:
                 return Resources(self.subtarget).vector_registers(vgprs, agprs)
             case "extrasgprs", [vcc, flat_scratch, _]:

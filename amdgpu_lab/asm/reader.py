@@ -9,9 +9,10 @@ from ..errors import ParseError
 from ..mir import Function, Module, Source
 from ..mir.choose_target import TargetOptions
 from ..mir.ir import GlobalVariable
+from ..mir.memory import GLOBAL, LDS
 from .body import read_body
 from .choose_target import choose_subtarget
-from .data import DATA_DIRECTIVES, GLOBAL, LDS, DataBuilder
+from .data import DATA_DIRECTIVES, DataBuilder
 from .expressions import SYMBOL, Symbols
 from .kernels import Metadata, describe, read_metadata
 from .objdump import is_disassembly, read_disassembly

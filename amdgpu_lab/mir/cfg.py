@@ -7,7 +7,6 @@ from typing import TypeVar
 
 from .block import Block
 from .function import Function
-from .instruction import Instruction
 
 Node = TypeVar("Node")
 
@@ -103,8 +102,3 @@ class Dominators:
         if not self.is_reachable(below):
             return True
         return self.is_reachable(above) and self.common(above, below) is above
-
-    def instruction_dominates(self, above: Instruction, below: Instruction) -> bool:
-        if above.block is below.block:
-            return above is below or below in above.following()
-        return self.dominates(above.block, below.block)

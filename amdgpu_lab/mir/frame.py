@@ -8,6 +8,8 @@ from typing import Any
 from ..target import PhysReg
 from .names import quote
 
+STACK_ALIGNMENT = 16
+
 
 @dataclass(eq=False, repr=False)
 class StackSlot:

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 from ..errors import ParseError
 from ..target.constants import float_bits
+from ..target.rounding import round_up
 from .limits import MAX_NESTING
 from .memory import pointer_bits
 from .names import NAME, unescape, unquote
@@ -17,10 +18,6 @@ from .names import NAME, unescape, unquote
 _TOKEN = re.compile(rf'c?"[^"]*"|[@%]{NAME}|<\{{|\}}>|[-+\w.]+|\S')
 _FLOAT_BITS = {"half": 16, "bfloat": 16, "float": 32, "double": 64}
 _CLOSERS = {"[": "]", "<": ">", "{": "}", "<{": "}>", "(": ")"}
-
-
-def round_up(value: int, multiple: int) -> int:
-    return -(-value // multiple) * multiple
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from .frame import StackSlot
 from .operands import format_offset
 
+FLAT, GLOBAL, LDS, CONSTANT, PRIVATE = 0, 1, 3, 4, 5  # Address spaces.
 _POINTER_BITS = {2: 32, 3: 32, 5: 32, 6: 32, 7: 160, 8: 128, 9: 192}
 _TYPE = re.compile(r"(?:<(\d+) x )?([sp])(\d+)>?")
 

@@ -208,11 +208,9 @@ def _symbol(scanner: Scanner, scope: Scope) -> Operand | None:
 
 
 def _custom_mask(names: tuple[str, ...]) -> RegMask:
-    units = 0
-    for name in names:
-        # llc also lists every tuple of these, and each family's own name for some.
-        if not _DERIVED_REGISTER.search(name):
-            units |= target.register(name).units
+    # llc also lists every tuple of these, and each family's own name for some.
+    plain = (name for name in names if not _DERIVED_REGISTER.search(name))
+    units = target.units_of(map(target.register, plain))
     return RegMask(f"CustomRegMask({','.join(names)})", units)
 
 

@@ -11,9 +11,10 @@ Legality: a missing `killed` flag is always safe, and `dead` goes only on a valu
 
 from __future__ import annotations
 
-from ..analysis.budget import reserved_units, units_of
+from ..analysis.budget import reserved_units
 from ..analysis.liveness import Liveness, LiveSet
 from ..mir import Function, Instruction
+from ..target import units_of
 from .decisions import Log
 
 

@@ -17,7 +17,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ..mir import FrameIndex, Function, Instruction, Reg, StackSlot, VirtReg, build
-from ..target.occupancy import round_up
+from ..target.rounding import round_up
 from .common.scratch import buffer_offset_fits
 from .decisions import Log
 
@@ -56,9 +56,8 @@ def share_addresses(accesses: list[FarAccess], log: Log) -> bool:
     subtarget, base, start = log.function.subtarget, None, 0
     for access, following in zip(accesses, [*accesses[1:], None], strict=False):
         if not base or not buffer_offset_fits(subtarget, access.distance - start):
-            if not following or not buffer_offset_fits(
-                subtarget, following.distance - access.distance
-            ):
+            gap = following.distance - access.distance if following else None
+            if gap is None or not buffer_offset_fits(subtarget, gap):
                 log.declined("share_addresses", "No other access is near it.", access.instruction)
                 continue
             base, start = compute_base(access), access.distance

@@ -12,8 +12,8 @@ Legality: the callee has been compiled to the end, and the linker cannot put ano
 from __future__ import annotations
 
 from .. import target
-from ..analysis.budget import units_of
 from ..mir import Function, Instruction, RegMask
+from ..target import units_of
 from .common.calls import callee_name
 from .common.usage import assumed_clobbers, modified_units
 from .decisions import Log

@@ -14,9 +14,9 @@ names a register that an earlier one in the run fills.
 
 from __future__ import annotations
 
-from ..analysis.budget import units_of
 from ..analysis.live_units import units_read
 from ..mir import Function, Instruction, Reg
+from ..target import units_of
 from .common.bundles import bundle
 from .decisions import Log
 

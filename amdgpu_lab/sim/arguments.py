@@ -10,12 +10,12 @@ import numpy as np
 
 from ..errors import SimulationError
 from ..mir import Function
-from ..mir.ir_types import round_up
+from ..mir.memory import LDS
+from ..target.rounding import round_up
 from .grid import Grid
 from .inputs import Arrays, Buffer
 from .memory.spaces import PRIVATE_REGION, SHARED_REGION
 
-_LDS = 3
 _HIDDEN_BYTES = 256
 # With no operating system in the triple, the grid's sizes come first.
 _BARE_HEADER = 36
@@ -55,7 +55,7 @@ def slots_of(kernel: Function) -> list[Slot]:
     for parameter in kernel.signature.parameters:
         kind = parameter.type.kind
         if kind == "ptr":
-            kind = "local" if parameter.type.address_space == _LDS else "global"
+            kind = "local" if parameter.type.address_space == LDS else "global"
         offset = round_up(end, parameter.alignment)
         slots.append(Slot(parameter.name, kind, start + offset, parameter.type.size))
         end = offset + parameter.type.size
@@ -119,11 +119,8 @@ def _local_bytes(value: Any, name: str) -> int:
 
 
 def _by_value(value: Any, slot: Slot, name: str) -> bytes:
-    if (
-        isinstance(value, float | int)
-        and not isinstance(value, np.generic)
-        and slot.size in (1, 2, 4, 8)
-    ):
+    is_plain_number = isinstance(value, float | int) and not isinstance(value, np.generic)
+    if is_plain_number and slot.size in (1, 2, 4, 8):
         if slot.kind in _FLOAT_KINDS or (isinstance(value, float) and slot.kind == "value"):
             value = np.dtype(f"f{max(slot.size, 2)}").type(value)
         elif isinstance(value, int) and -(1 << 8 * slot.size - 1) <= value < 1 << 8 * slot.size:

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from ..mir import FrameIndex, Function, StackSlot
-from ..mir.ir_types import round_up
-
-STACK_ALIGNMENT = 16
+from ..mir.frame import STACK_ALIGNMENT
+from ..target.rounding import round_up
 
 
 def has_frame(function: Function) -> bool:
@@ -14,11 +13,8 @@ def has_frame(function: Function) -> bool:
     if function.language == "asm" or frame.info.get("stackSize"):
         return True
     # With an empty frame it matters only for stack arguments, which it stops calling by name.
-    return bool(frame.fixed_slots) and not any(
-        isinstance(operand, FrameIndex)
-        for each in function.instructions()
-        for operand in each.operands
-    )
+    operands = (operand for each in function.instructions() for operand in each.operands)
+    return bool(frame.fixed_slots) and not any(isinstance(each, FrameIndex) for each in operands)
 
 
 class FrameLayout:

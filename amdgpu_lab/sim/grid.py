@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import SimulationError
+from ..target.rounding import divide_up
 from .lanes import Lanes, Word
 
 MAX_GROUP_SIZE = 1024
@@ -51,7 +52,9 @@ class Grid:
 
     @property
     def groups(self) -> tuple[int, ...]:
-        return tuple(-(-a // b) for a, b in zip(self.global_size, self.local_size, strict=True))
+        return tuple(
+            divide_up(*sizes) for sizes in zip(self.global_size, self.local_size, strict=True)
+        )
 
     @property
     def is_uniform(self) -> bool:
@@ -59,7 +62,7 @@ class Grid:
         return not any(a % b for a, b in zip(self.global_size, self.local_size, strict=True))
 
     def waves_per_group(self, lanes: Lanes) -> int:
-        return -(-math.prod(self.local_size) // lanes.size)
+        return divide_up(math.prod(self.local_size), lanes.size)
 
     def identities(self, groups: range, lanes: Lanes) -> Identities:
         per_group = self.waves_per_group(lanes)

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from ..mir import Function, Symbol
-from ..mir.ir_types import round_up
+from ..mir.memory import LDS
+from ..target.rounding import round_up
 from .memory.descriptors import scratch_descriptor
 from .memory.spaces import CODE_REGION, Global
 from .operation import Unsupported
 
-_LDS = 3
 _TABLE_REGION = 1  # The global offset table comes first, then the variables.
 _FUNCTION_SPACING = 1 << 16
 
@@ -17,7 +17,7 @@ class Symbols:
     def __init__(self, entry: Function) -> None:
         self.functions = {function.name: function for function in (*entry.module, entry)}
         every = entry.module.variables.values()
-        self._variables = [variable for variable in every if variable.address_space != _LDS]
+        self._variables = [variable for variable in every if variable.address_space != LDS]
         self._addresses = {
             name: CODE_REGION << 32 | number * _FUNCTION_SPACING
             for number, name in enumerate(self.functions, 1)
@@ -25,9 +25,7 @@ class Symbols:
         for region, variable in enumerate(self._variables, _TABLE_REGION + 1):
             self._addresses[variable.name] = Global.address_of(region)
         self.lds_size = int(entry.info.get("ldsSize", 0))
-        self._lds = {
-            variable.name: variable for variable in every if variable.address_space == _LDS
-        }
+        self._lds = {variable.name: variable for variable in every if variable.address_space == LDS}
         self._distances: dict[int, int] = {}
 
     def install(self, memory: Global) -> None:

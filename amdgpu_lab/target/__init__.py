@@ -8,11 +8,13 @@ from .registers import (
     PhysReg,
     SubRegIndex,
     compose,
+    first_units,
     numbered,
     register,
     register_at,
     subreg,
     subreg_at,
+    units_of,
 )
 from .subtarget import Subtarget, processors, subtarget
 
@@ -28,6 +30,7 @@ __all__ = [
     "class_for",
     "compose",
     "find_opcode",
+    "first_units",
     "is_inline_constant",
     "is_inline_value",
     "numbered",
@@ -41,4 +44,5 @@ __all__ = [
     "subreg",
     "subreg_at",
     "subtarget",
+    "units_of",
 ]

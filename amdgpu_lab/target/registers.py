@@ -8,6 +8,7 @@ set of registers is one bit mask. Registers and indices are interned: compare th
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import ClassVar
@@ -182,6 +183,18 @@ def register(name: str) -> PhysReg:
         hint = hint or did_you_mean(name, [*facts["special"], "vgpr0", "sgpr0"], "$")
         raise TargetError(f"there is no register ${name}", hint=hint)
     return found
+
+
+def units_of(registers: Iterable[PhysReg]) -> int:
+    units = 0
+    for each in registers:
+        units |= each.units
+    return units
+
+
+def first_units(file: str, count: int) -> int:
+    """The units of the first `count` registers of a file."""
+    return ((1 << 2 * count) - 1) << 2 * int(table("registers")["files"][file])
 
 
 def preserved_units(mask_name: str) -> int:

@@ -14,6 +14,7 @@ from itertools import filterfalse
 
 from ...mir import Instruction, Reg, RegMask, VirtReg
 from ...target import PhysReg
+from ...target.rounding import divide_up
 from .compute import LiveIntervals
 from .ranges import LiveInterval, LiveRange, Value
 from .reach import extend_to_uses
@@ -135,7 +136,7 @@ class Matrix:
 
     def rows(self, register: PhysReg) -> range:
         width = self.units_per_row
-        return range(register.start // width, -(-(register.start + register.size) // width))
+        return range(register.start // width, divide_up(register.start + register.size, width))
 
     def lanes_of_row(self, offset: int) -> int:
         """The lane mask of a register's row. LLVM gives the high half the lower bit."""
@@ -143,7 +144,7 @@ class Matrix:
 
     def pieces(self, interval: LiveInterval, *, whole: bool = False) -> Pieces:
         """What is live in each row of a register. Unless `whole`, dead parts take no room."""
-        offsets = range(-(-max(interval.reg_class.bits, 16) // (16 * self.units_per_row)))
+        offsets = range(divide_up(max(interval.reg_class.bits, 16), 16 * self.units_per_row))
         if whole or not interval.subranges:
             return [(offset, interval) for offset in offsets]
         return [

@@ -10,8 +10,8 @@ from collections.abc import Iterator
 
 from ...errors import VerifyError
 from ...mir import Block, Function, Instruction, Reg, Register, VirtReg
-from ...target import PhysReg
-from ..budget import callee_saved_units, reserved_units, units_of
+from ...target import PhysReg, units_of
+from ..budget import callee_saved_units, reserved_units
 from ..live_units import units_clobbered
 from ..liveness import Liveness
 from .report import problem

@@ -26,7 +26,7 @@ def mark_killed(instruction: Instruction, register: PhysReg) -> None:
     reads = [operand for operand in instruction.uses if not operand.is_undef]
     whole = next((operand for operand in reads if operand.register is register), None)
     kills = [operand for operand in reads if operand.is_kill]
-    if _covers(kills, register) or (whole and instruction.tied_def(whole.position) is not None):
+    if covers(kills, register) or (whole and instruction.tied_def(whole.position) is not None):
         return
     for operand in _parts(kills, register):
         operand.is_kill = False
@@ -40,7 +40,7 @@ def mark_killed(instruction: Instruction, register: PhysReg) -> None:
 def mark_dead(instruction: Instruction, register: PhysReg) -> None:
     """Say that nothing reads any of `register` as it is written here."""
     dead = [operand for operand in instruction.defs if operand.is_dead]
-    if _covers(dead, register):
+    if covers(dead, register):
         return
     for operand in _parts(dead, register):
         operand.is_dead = False
@@ -54,11 +54,12 @@ def mark_dead(instruction: Instruction, register: PhysReg) -> None:
 
 def mark_defined(instruction: Instruction, register: PhysReg) -> None:
     """Say that all of `register` holds a value from here on."""
-    if not _covers(instruction.defs, register):
+    if not covers(instruction.defs, register):
         instruction.add(implicit_def(register))
 
 
-def _covers(operands: list[Reg], register: PhysReg) -> bool:
+def covers(operands: list[Reg], register: PhysReg) -> bool:
+    """Whether one of the operands names all of `register`."""
     return any(operand.physical and operand.physical.contains(register) for operand in operands)
 
 

@@ -17,8 +17,6 @@ from ...mir.names import quote
 from ...target import PhysReg
 from .usage import modified_units
 
-STACK_ALIGNMENT = 16
-
 
 def special_register(function: Function, key: str) -> PhysReg:
     """The register under a key of machineFunctionInfo, such as "stackPtrOffsetReg"."""

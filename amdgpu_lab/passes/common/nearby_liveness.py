@@ -12,6 +12,7 @@ from itertools import chain, islice
 from ...mir import Instruction, Reg, RegMask
 from ...target import PhysReg
 from ..decisions import where
+from .flags import covers
 
 
 def need_for(register: PhysReg, instruction: Instruction, reach: int) -> str:
@@ -21,7 +22,7 @@ def need_for(register: PhysReg, instruction: Instruction, reach: int) -> str:
     for later in ahead[:reach]:
         if any(operand.reads for operand in _operands_on(later, register)):
             return f"{register} is read {where(later)}"
-        if _clobbers(later, register) or _covers(_operands_on(later, register, True), register):
+        if _clobbers(later, register) or covers(_operands_on(later, register, True), register):
             return ""
     if len(ahead) <= reach:
         needy = (each for each in block.successors if any(map(register.overlaps, each.live_ins)))
@@ -31,11 +32,10 @@ def need_for(register: PhysReg, instruction: Instruction, reach: int) -> str:
     for earlier in behind[:reach]:
         defs, uses = _operands_on(earlier, register, True), _operands_on(earlier, register)
         if defs:
-            is_dead = all(each.is_dead for each in defs) and _covers(defs, register)
-            return (
-                "" if is_dead else f"{register} is written {where(earlier)} and may be read later"
-            )
-        if _clobbers(earlier, register) or _covers([u for u in uses if u.is_kill], register):
+            is_dead = all(each.is_dead for each in defs) and covers(defs, register)
+            reason = f"{register} is written {where(earlier)} and may be read later"
+            return "" if is_dead else reason
+        if _clobbers(earlier, register) or covers([u for u in uses if u.is_kill], register):
             return ""
         if any(operand.reads for operand in uses):
             return f"{register} is read {where(earlier)} and may be read again"
@@ -51,10 +51,6 @@ def _nearest(instructions: Iterable[Instruction], count: int) -> list[Instructio
 def _operands_on(instruction: Instruction, register: PhysReg, is_def: bool = False) -> list[Reg]:
     operands = instruction.defs if is_def else instruction.uses
     return [each for each in operands if each.physical and each.physical.overlaps(register)]
-
-
-def _covers(operands: list[Reg], register: PhysReg) -> bool:
-    return any(each.physical and each.physical.contains(register) for each in operands)
 
 
 def _clobbers(instruction: Instruction, register: PhysReg) -> bool:

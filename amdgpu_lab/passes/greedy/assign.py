@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from ...analysis.budget import reserved_units, units_of
+from ...analysis.budget import reserved_units
 from ...mir import Function, Reg
-from ...target import PhysReg
+from ...target import PhysReg, units_of
 from .evict import evict_for_hint
 from .split import split_around_hint
 from .state import Outcome, Turn

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from ...analysis.budget import first_units
 from ...mir import VirtReg
+from ...target import first_units
 from ..common.spills import WHOLE_WAVE
 from ..decisions import Log
 

@@ -8,9 +8,8 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from ... import target
-from ...analysis.budget import units_of
 from ...mir import Instruction, Reg
-from ...target import PhysReg
+from ...target import PhysReg, units_of
 from ...target.occupancy import Resources
 from .distance import nearest_before
 
@@ -139,10 +138,8 @@ _RULES = (
 def replayed_clause(access: Instruction, recent: Iterable[Instruction]) -> Iterator[Hazard]:
     """After a page fault a run of accesses is issued again, so none may spoil another's input."""
     opcode = access.opcode
-    if (
-        not (opcode.is_smem or opcode.is_vmem)
-        or not Resources(access.function.subtarget).may_replay
-    ):
+    is_replayable = opcode.is_smem or opcode.is_vmem
+    if not is_replayable or not Resources(access.function.subtarget).may_replay:
         return
 
     def is_alike(earlier: Instruction) -> bool:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from ... import target
-from ...analysis.budget import callee_saved_units, needs_base_pointer, reserved_units, units_of
+from ...analysis.budget import callee_saved_units, needs_base_pointer, reserved_units
 from ...analysis.live_units import LiveUnits, live_in_units
 from ...mir import Block, Reg, StackSlot
-from ...target import PhysReg
+from ...target import PhysReg, units_of
 from ..common.flags import with_dead_scc
 from ..common.frames import has_frame_pointer
 from ..common.usage import add_live_ins, llvm_order

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from ...analysis.budget import needs_base_pointer
 from ...mir import Imm, StackSlot, build
-from ...target.occupancy import round_up
+from ...mir.frame import STACK_ALIGNMENT
+from ...target.rounding import round_up
 from ..common.flags import with_dead_scc
-from ..common.frames import STACK_ALIGNMENT, has_frame_pointer, has_variable_frame
+from ..common.frames import has_frame_pointer, has_variable_frame
 from ..common.scratch import offset_fits
 from .plan import Plan
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from ... import target
-from ...analysis.budget import callee_saved_units, needs_base_pointer, units_of
+from ...analysis.budget import callee_saved_units, needs_base_pointer
 from ...mir import Function, StackSlot
-from ...target import PhysReg
+from ...target import PhysReg, units_of
 from ..common.frames import has_frame_pointer, special_register
 from ..common.whole_wave import Lane
 from ..decisions import Log

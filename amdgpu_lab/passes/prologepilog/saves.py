@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from ... import target
-from ...analysis.budget import callee_saved_units, needs_base_pointer, units_of
+from ...analysis.budget import callee_saved_units, needs_base_pointer
 from ...mir import ALL_LANES
-from ...target import PhysReg
+from ...target import PhysReg, units_of
 from ..common.frames import (
     has_calls,
     has_frame_pointer,

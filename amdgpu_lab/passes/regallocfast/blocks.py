@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from ...analysis.budget import units_of
 from ...mir import Block, Instruction
-from ...target import NOREG
+from ...target import NOREG, units_of
 from ..common.spills import after_prologue
 from .allocator import Allocator
 from .operands import OperandAssigner, name_register

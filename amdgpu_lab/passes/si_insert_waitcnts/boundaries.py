@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ...analysis.budget import first_units
 from ...mir import Function, Instruction, build
+from ...target import first_units
 from ...target.occupancy import Resources
 from ..common.frames import has_calls
 from ..common.usage import named_units

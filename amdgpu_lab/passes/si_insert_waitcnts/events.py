@@ -5,11 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from ...mir import Instruction, Reg
+from ...mir import Instruction, Reg, memory
 from ...target import Subtarget
 from .scoreboard import ANY_FLAT, ANY_GDS, LDS, Place, Scoreboard
 
-_FLAT, _LOCAL, _PRIVATE = 0, 3, 5
 _CACHE_CONTROL = re.compile(r"BUFFER_(WBINVL1|GL\d_INV|INV)")
 _ALWAYS_GDS = re.compile(r"DS_(ORDERED_COUNT|GWS_|(ADD|SUB)_GS_REG_RTN)")
 _MESSAGES = "S_SENDMSG", "S_SENDMSGHALT", "S_SENDMSG_RTN_B32", "S_SENDMSG_RTN_B64"
@@ -49,7 +48,7 @@ def reaches_vector_memory(instruction: Instruction) -> bool:
     opcode = instruction.opcode
     if not opcode.is_flat:
         return opcode.is_vmem
-    only_lds = instruction.memory and all(a.address_space == _LOCAL for a in instruction.memory)
+    only_lds = {access.address_space for access in instruction.memory} == {memory.LDS}
     return opcode.counts_vm and not only_lds
 
 
@@ -112,8 +111,8 @@ def _note_lds(instruction: Instruction, board: Scoreboard, results: list[Place])
 
 def _note_vector_memory(instruction: Instruction, board: Scoreboard, results: list[Place]) -> None:
     opcode, subtarget = instruction.opcode, board.subtarget
-    may_be_lds = opcode.is_flat and opcode.counts_lgkm and _may_touch(instruction, _FLAT, _LOCAL)
-    may_be_lds &= not subtarget.has("tgsplit")
+    may_be_lds = opcode.is_flat and opcode.counts_lgkm and not subtarget.has("tgsplit")
+    may_be_lds &= _may_touch(instruction, memory.FLAT, memory.LDS)
     may_be_memory = reaches_vector_memory(instruction)
     if may_be_lds and may_be_memory and not loads_into_lds(instruction):
         results = [*results, ANY_FLAT]
@@ -146,4 +145,6 @@ def _may_reach_scratch(instruction: Instruction) -> bool:
     if opcode.is_scratch or opcode.is_global or opcode.is_image:
         return opcode.is_scratch
     has_none = "amdgpu-no-flat-scratch-init" in instruction.function.signature.attributes
-    return not (opcode.is_flat and has_none) and _may_touch(instruction, _FLAT, _PRIVATE)
+    if opcode.is_flat and has_none:
+        return False
+    return _may_touch(instruction, memory.FLAT, memory.PRIVATE)

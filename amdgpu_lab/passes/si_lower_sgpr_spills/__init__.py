@@ -19,9 +19,10 @@ overwrites, in the same way.
 from __future__ import annotations
 
 from ... import target
-from ...analysis.budget import budget, first_units, reserved_units, units_of
+from ...analysis.budget import budget, reserved_units
 from ...errors import PassError
 from ...mir import Function
+from ...target import first_units, units_of
 from ..common.frames import special_register
 from ..common.usage import first_unused, named_units
 from ..decisions import Log

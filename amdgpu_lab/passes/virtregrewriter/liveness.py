@@ -5,12 +5,11 @@ from __future__ import annotations
 from bisect import bisect_left
 from functools import cached_property
 
-from ...analysis.budget import units_of
 from ...analysis.intervals import LiveInterval, LiveIntervals, LiveRange, Matrix, Slot, Value
 from ...analysis.intervals.ranges import lanes_of
 from ...analysis.intervals.slots import write
 from ...mir import ALL_LANES, Instruction, Reg, VirtReg
-from ...target import PhysReg
+from ...target import PhysReg, units_of
 from ..common.allocation import covering_parts
 from ..common.usage import add_live_ins
 

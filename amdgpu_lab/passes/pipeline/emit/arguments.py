@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from ....mir import Function
-from ....target.occupancy import round_up
+from ....target.rounding import round_up
 from .ir_text import attached_values
 
 Argument = dict[str, str | int]

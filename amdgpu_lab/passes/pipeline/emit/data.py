@@ -8,9 +8,9 @@ from ....asm import with_comment
 from ....asm.constants import symbol_name
 from ....mir import Module
 from ....mir.ir import GlobalVariable
+from ....mir.memory import LDS
 from .ir_text import label_of, linkage
 
-_LDS = 3
 _DIRECTIVES = {1: "byte", 2: "short", 4: "long", 8: "quad"}
 
 
@@ -24,7 +24,7 @@ def linkage_lines(name: str, words: Sequence[str]) -> list[str]:
 def data_lines(module: Module) -> Iterator[str]:
     for variable in module.variables.values():
         words = linkage(module, variable.name)
-        if variable.address_space == _LDS or variable.name.startswith("llvm."):
+        if variable.address_space == LDS or variable.name.startswith("llvm."):
             continue  # LDS has no contents to load: the descriptor only asks for room.
         if "external" not in words:
             yield from _variable_lines(module, variable)

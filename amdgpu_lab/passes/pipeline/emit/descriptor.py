@@ -9,7 +9,7 @@ from ....analysis.budget import waves_per_simd
 from ....asm.constants import symbol_name
 from ....mir import Function, schema
 from ....target import occupancy
-from ....target.occupancy import round_up
+from ....target.rounding import divide_up
 from .arguments import argument_bytes
 from .resources import STACK, Compiled, Resources
 
@@ -85,7 +85,7 @@ class Program:
     @property
     def blocks(self) -> tuple[int, int]:
         """SGPRs and VGPRs in the units that the hardware allocates, less one."""
-        return round_up(self.asked_sgprs, 8) // 8 - 1, round_up(self.asked_vgprs, 4) // 4 - 1
+        return divide_up(self.asked_sgprs, 8) - 1, divide_up(self.asked_vgprs, 4) - 1
 
     @property
     def input_bits(self) -> int:
@@ -173,9 +173,9 @@ def configuration_lines(compiled: Compiled, resources: Resources) -> Iterator[st
         sgpr_blocks, vgpr_blocks = program.blocks
         first = vgpr_blocks | sgpr_blocks << 6 | program.float_mode << 12
         first |= program.mode["dx10-clamp"] << 21 | program.mode["ieee"] << 23
-        second = program.uses_scratch | program.input_bits | round_up(program.lds, 512) // 512 << 15
+        second = program.uses_scratch | program.input_bits | divide_up(program.lds, 512) << 15
         per_wave = program.usage[STACK] * function.subtarget.wave_size
-        scratch = round_up(per_wave, _SCRATCH_GRANULE) // _SCRATCH_GRANULE << 12
+        scratch = divide_up(per_wave, _SCRATCH_GRANULE) << 12
     spills = (compiled.spill_counts.get(file, 0) for file in ("sgpr", "vgpr"))
     yield '\t.section\t.AMDGPU.config,"",@progbits'
     for pair in zip((0xB848, 0xB84C, 0xB860, 4, 8), (first, second, scratch, *spills), strict=True):

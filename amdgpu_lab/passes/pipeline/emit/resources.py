@@ -11,9 +11,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from .... import target
-from ....analysis.budget import first_units, initialises_flat_scratch, needs_base_pointer
+from ....analysis.budget import initialises_flat_scratch, needs_base_pointer
 from ....asm.constants import symbol_name
 from ....mir import Function, Module
+from ....target import first_units
 from ...common.calls import callee_name
 from ...common.frames import has_variable_frame
 from ...common.usage import named_units, touched_units
