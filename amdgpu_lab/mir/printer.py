@@ -125,9 +125,8 @@ def is_subreg_position(opcode: Opcode, position: int) -> bool:
 
 def format_instruction(instruction: Instruction) -> str:
     results, arguments = list[str](), list[str]()
-    shows_ties = instruction.is_inline_asm or any(
-        operand.tied_to is not None for operand in instruction.registers
-    )
+    has_own_ties = any(operand.tied_to is not None for operand in instruction.registers)
+    shows_ties = instruction.is_inline_asm or has_own_ties
     typed: set[str] = set()
     for position, operand in enumerate(instruction.operands):
         if not isinstance(operand, Reg):

@@ -58,9 +58,8 @@ def _copy_partners(register: VirtReg, place: PhysReg) -> Iterator[tuple[VirtReg,
         copy = ours.instruction
         if copy.is_copy and (other := copy.reg(int(ours.is_def)).virtual):
             for operand in operands_of(other):
-                if (operand.is_def if ours.is_def else operand.reads) and _agpr_form(
-                    operand.instruction
-                ):
+                is_copied = operand.is_def if ours.is_def else operand.reads
+                if is_copied and _agpr_form(operand.instruction):
                     yield other, place if ours.is_def else None
 
 
@@ -140,9 +139,8 @@ class _Mover:
         for instruction in self.function.instructions():
             if (slot := spilled_slot(instruction)) and slot.id in ranges:
                 accesses.setdefault(slot, []).append(instruction)
-        for slot in sorted(
-            accesses, key=lambda each: (-self.intervals.size(ranges[each.id]), each.id)
-        ):
+        sizes = {slot: self.intervals.size(ranges[slot.id]) for slot in accesses}
+        for slot in sorted(accesses, key=lambda each: (-sizes[each], each.id)):
             if ranges[slot.id].reg_class.has_vgprs:
                 self.undo_spill(slot, ranges[slot.id], accesses[slot])
 

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from ..analysis.live_units import UnitLiveness
@@ -120,7 +120,7 @@ class Code:
                 steps += self._guarded(instruction, lambda: early_wakings(block, self.operands))
             if instruction is first_terminator:
                 steps += self._phi_copies(block, vector=True)
-            steps += self._guarded(instruction, lambda i=instruction: [self._decode(i)])  # type: ignore[misc]
+            steps += self._guarded(instruction, partial(self._steps_for, instruction))
         if is_last and not terminators:
             steps += self._phi_copies(block, vector=True)
         if is_last or segment.instructions[-1] in terminators:
@@ -154,20 +154,21 @@ class Code:
         try:
             return make()
         except Unsupported as reason:
-            if self.program.fallback and (
-                step := self.program.fallback(instruction, self.operands)
-            ):
+            fallback = self.program.fallback
+            if fallback and (step := fallback(instruction, self.operands)):
                 return [step]
             cause, hint = str(reason), ""
         except (TypeError, KeyError, IndexError) as error:
             cause, hint = f"its operands do not fit the opcode ({error})", "lab.verify may say more"
 
         def refuse(waves: Waves) -> None:
-            raise SimulationError(
-                f"cannot run {instruction.name}: {cause}", instruction.location, hint
-            )
+            message = f"cannot run {instruction.name}: {cause}"
+            raise SimulationError(message, instruction.location, hint)
 
         return [Step(refuse, instruction)]
+
+    def _steps_for(self, instruction: Instruction) -> list[Step]:
+        return [self._decode(instruction)]
 
     def _decode(self, instruction: Instruction) -> Step:
         if instruction.is_phi:

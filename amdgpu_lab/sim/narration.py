@@ -55,9 +55,8 @@ def _outcome(trace: Trace, step: int, result: Reg) -> str:
     if trace.histories[names[0]].is_vector:
         active = int(trace.exec_before[step])
         is_masked = is_per_lane(instruction) or instruction.name in ("COPY", "REG_SEQUENCE")
-        if not (active and is_masked) or (
-            instruction.opcode.is_never_uniform and "LANE" in instruction.name
-        ):
+        names_a_lane = instruction.opcode.is_never_uniform and "LANE" in instruction.name
+        if not (active and is_masked) or names_a_lane:
             return ""
         return f"The result goes to {name} in {_lanes(active, trace)}"
     values = [trace.value(dword, step) for dword in names]

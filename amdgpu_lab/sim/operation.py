@@ -106,7 +106,7 @@ def operation(
         if waves.unusual and (doubt := follow_up(waves)):
             write_doubtful(waves, targets, words, doubt)
         else:
-            for (write, key), word in zip(writers, words):  # noqa: B905
+            for (write, key), word in zip(writers, words):  # noqa: B905 (a keyword costs time here)
                 write(waves, key, word)
         if writes_exec:
             waves.exec_written(instruction)

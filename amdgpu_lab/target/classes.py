@@ -140,9 +140,8 @@ def _largest(classes: int) -> RegClass | None:
 
 @cache
 def class_by_id(number: int) -> RegClass:
-    name, bits, allocatable, priority, is_global, cost, flags, lanes, subclasses, members = table(
-        "registers"
-    )["classes"][number]
+    row = table("registers")["classes"][number]
+    name, bits, allocatable, priority, is_global, cost, flags, lanes, subclasses, members = row
     masks = int(lanes, 16), int(subclasses, 16)
     return RegClass(
         number, name, bits, allocatable, priority, is_global, cost, flags, *masks, members

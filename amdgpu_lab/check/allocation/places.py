@@ -79,9 +79,8 @@ def is_exec_switch(instruction: Instruction) -> bool:
 
 
 def _is_constant_load(instruction: Instruction) -> bool:
-    return bool(instruction.memory) and all(
-        "invariant" in each.flags for each in instruction.memory
-    )
+    accesses = instruction.memory
+    return bool(accesses) and all("invariant" in each.flags for each in accesses)
 
 
 def operation(instruction: Instruction) -> Hashable:

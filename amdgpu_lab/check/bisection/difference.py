@@ -39,13 +39,10 @@ def find_difference(right: Outcome, other: Outcome, workload: Workload) -> Diffe
     for name, wanted in right.arrays.items():
         if (wrong := _wrong_elements(wanted, other.arrays[name])).size:
             return _in_memory(name, wrong, right, other, workload)
-    for register in right.returned:
-        if (
-            right.trace
-            and other.trace
-            and (found := _in_register(register, right.trace, other.trace))
-        ):
-            return found
+    if right.trace and other.trace:
+        for register in right.returned:
+            if found := _in_register(register, right.trace, other.trace):
+                return found
     for finding in other.findings:
         cause = f"The values are the same here, but on a GPU they need not be: {finding.cause}."
         place = finding.instruction, finding.wave, finding.lanes

@@ -70,10 +70,10 @@ def obstacles(
     if isinstance(operand, Reg):
         if reason := register_misfit(instruction, position, operand):
             yield Obstacle("register-class", reason)
-    elif reason := _too_wide(opcode, info, operand, subtarget) or constant_misfit(
-        opcode, position, operand, subtarget
-    ):
-        yield Obstacle("literal", reason)
+    else:
+        reason = _too_wide(opcode, info, operand, subtarget)
+        if reason := reason or constant_misfit(opcode, position, operand, subtarget):
+            yield Obstacle("literal", reason)
     if opcode.is_valu and uses_constant_bus(operand, info, subtarget):
         yield from _crowded_bus(instruction, position, operand)
     elif opcode.is_salu and is_literal(operand, info, subtarget):

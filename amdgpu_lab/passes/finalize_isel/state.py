@@ -77,13 +77,11 @@ def clear_status_result(load: Instruction, log: Log) -> None:
         return
     builder, result = Builder.before(load), load.reg("vdata")
     cleared = builder.value(result.reg_class, "IMPLICIT_DEF")
-    for word in range(
-        0 if log.function.subtarget.has("enable-prt-strict-null") else words - 1, words
-    ):
+    first = 0 if log.function.subtarget.has("enable-prt-strict-null") else words - 1
+    data_class = load.required_class("vdata")
+    for word in range(first, words):
         zero = builder.vector("V_MOV_B32_e32", 0)
-        cleared = builder.value(
-            load.required_class("vdata"), "INSERT_SUBREG", cleared, zero, dword(word)
-        )
+        cleared = builder.value(data_class, "INSERT_SUBREG", cleared, zero, dword(word))
     load.add(Reg(cleared, is_implicit=True, tied_to=result.position))
     reason = "This load may fail without writing its result, so the result starts as zero."
     log.applied("clear-result", reason, load)

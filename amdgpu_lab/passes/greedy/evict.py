@@ -126,10 +126,10 @@ class _Judge:
         """A range that cannot be spilled may evict any that has more ways out than it has."""
         if self.interval.is_spillable:
             return False
+        if rival.is_spillable:
+            return True
         order = self.allocator.order
-        return rival.is_spillable or len(order(self.interval.reg_class)) < len(
-            order(rival.reg_class)
-        )
+        return len(order(self.interval.reg_class)) < len(order(rival.reg_class))
 
     def has_refuge(self, rival: LiveInterval, taken: PhysReg) -> bool:
         """Whether a register other than `taken` has no assigned range in the rival's way."""

@@ -57,9 +57,8 @@ def real_name(pseudo: Instruction) -> str:
         source, result = pseudo[1], _result(pseudo)
         fits = not isinstance(source, Imm) or subtarget.has("64-bit-literals")
         if isinstance(source, Imm):
-            fits |= 0 <= source.value < 1 << 32 or target.is_inline_value(
-                source.value, "i64", subtarget
-            )
+            is_inline = target.is_inline_value(source.value, "i64", subtarget)
+            fits |= is_inline or 0 <= source.value < 1 << 32
         if fits and not result.is_vector:
             return "S_MOV_B64"
         if fits and result.file == "vgpr" and result.index % 2 == 0 and has_64_bit_move(subtarget):

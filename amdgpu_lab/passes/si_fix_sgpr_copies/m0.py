@@ -82,9 +82,9 @@ def find_redundant(
             if paths.dominates(first, second):
                 if second not in redundant and is_clear(first, second):
                     redundant[second] = first
-            elif (
-                is_clear(second, first) if paths.dominates(second, first) else hoist(second, first)
-            ):
+                continue
+            second_is_above = paths.dominates(second, first)
+            if is_clear(second, first) if second_is_above else hoist(second, first):
                 redundant.setdefault(first, second)
                 next(turns, None)  # llc passes over the next write here, and so may miss a merge.
                 break

@@ -94,9 +94,9 @@ def _loop_body(instruction: Instruction, log: Log) -> list[Instruction]:
 
 def _saves_scc(instruction: Instruction, log: Log) -> bool:
     reason = "The loop overwrites SCC, which is read later, so SCC is saved and restored."
-    return is_scc_live(instruction) and log.blocks(
-        "clobber-scc", "scc-is-dead", reason, instruction
-    )
+    if not is_scc_live(instruction):
+        return False
+    return log.blocks("clobber-scc", "scc-is-dead", reason, instruction)
 
 
 def _select_matching_lanes(builder: Builder, operands: list[Reg]) -> VirtReg:

@@ -79,13 +79,11 @@ def add_on_the_vector_unit(copy: Instruction, folding: Folding) -> None:
         return
     intro = f"{source} is a stack address that is only copied to a VGPR"
     if not scalar.reg(3).is_dead:
-        if folding.log.blocks(
-            rule, "scc-unused", f"{intro}, but its SCC may be read.", scalar, copy
-        ):
+        reason = f"{intro}, but its SCC may be read."
+        if folding.log.blocks(rule, "scc-unused", reason, scalar, copy):
             return
-    is_literal = isinstance(sources[0], Imm) and not is_inline_value(
-        sources[0].value, "i32", subtarget
-    )
+    first = sources[0]
+    is_literal = isinstance(first, Imm) and not is_inline_value(first.value, "i32", subtarget)
     stem = _ON_VECTOR_UNIT[scalar.name]
     if stem == "V_ADD_U32" and not subtarget.has("add-no-carry-insts"):
         stem = "V_ADD_CO_U32"

@@ -86,9 +86,7 @@ def before_special(instruction: Instruction, need: Need) -> None:
     if name.startswith(_INVALIDATIONS):
         need.add("before_invalidate", {"load": 0}, "A load in flight could refill the cache.")
     elif name == "S_BARRIER":
-        if not subtarget.has("auto-waitcnt-before-barrier") and not subtarget.has(
-            "back-off-barrier"
-        ):
+        if not (subtarget.has("auto-waitcnt-before-barrier") or subtarget.has("back-off-barrier")):
             reason = "This processor cannot handle a memory fault while it waits at a barrier."
             need.add("before_barrier", everything(stores=True), reason)
     elif name in ("S_SENDMSG", "S_SENDMSGHALT"):
@@ -115,9 +113,9 @@ def before_lds_access(instruction: Instruction, need: Need) -> None:
 def before_operand(operand: Reg, need: Need) -> None:
     instruction, register, board = operand.instruction, operand.physical, need.board
     opcode, subtarget = instruction.opcode, board.subtarget
-    if not register or (
-        opcode.tied_source_is_unread and instruction.tied_def(operand.position) is not None
-    ):
+    if not register:
+        return
+    if opcode.tied_source_is_unread and instruction.tied_def(operand.position) is not None:
         return
     rule, verb = ("before_overwrite", "writes") if operand.is_def else ("before_read", "reads")
     places, what = units([operand], subtarget), f"{instruction.name} {verb} {register}, which"

@@ -101,15 +101,12 @@ class Binding:
         else:
             is_select = self.definition.name.startswith(("V_CNDMASK", "V_SET_INACTIVE"))
             read = sources.read_source(source, kind, operands, has_sign=kind[0] == "f" or is_select)
-        if not isinstance(source.operand, Imm) or modes.flusher(
-            kind, operands.program, is_input=True
-        ):
-            return self.typed(read, kind)
+        typed, is_constant = self.typed(read, kind), isinstance(source.operand, Imm)
+        if not is_constant or modes.flusher(kind, operands.program, is_input=True):
+            return typed
         # Beside an array, NumPy is quickest with a 0-d array; a count is first worked on alone.
-        value = self.typed(read, kind)(NO_WAVES)
-        return constant(
-            np.asarray(value) if self.varies and name not in ("count", "offset") else value
-        )
+        value, meets_array = typed(NO_WAVES), self.varies and name not in ("count", "offset")
+        return constant(np.asarray(value) if meets_array else value)
 
     @cached_property
     def function(self) -> Callable[..., Any]:

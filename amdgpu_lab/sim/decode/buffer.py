@@ -11,7 +11,7 @@ from ..isa import base_name
 from ..lanes import ZERO, anywhere
 from ..memory.access import Route
 from ..memory.descriptors import Descriptor
-from ..operands import Operands, needed
+from ..operands import Operands, Reader, needed
 from ..operation import Step, Unsupported, constant
 from ..waves import Waves, Words
 from . import buffer_format, transfer
@@ -41,6 +41,10 @@ def decode(instruction: Instruction, operands: Operands) -> Step | None:
     return transfer.store(instruction, operands, needed(instruction, "vdata"), addressing, width)
 
 
+def _from_first_active_lane(read: Reader) -> Reader:
+    return lambda waves: waves.first_active(read(waves))
+
+
 def _addressing(instruction: Instruction, operands: Operands, mode: str) -> Addressing:
     """The words are the descriptor's four, the scalar offset, the index and the vector offset."""
     resource, scalar = needed(instruction, "srsrc"), needed(instruction, "soffset")
@@ -54,7 +58,7 @@ def _addressing(instruction: Instruction, operands: Operands, mode: str) -> Addr
         offset = operands.read(vector, 64 if mode == "ADDR64" else 32)
     parts = [*operands.read_dwords(resource, 4), operands.read(scalar)]
     if operands.program.as_hardware:
-        parts = [lambda waves, read=read: waves.first_active(read(waves)) for read in parts]  # type: ignore[misc]
+        parts = [_from_first_active_lane(read) for read in parts]
     subtarget, is_indexed = operands.subtarget, mode in ("IDXEN", "BOTHEN")
 
     def routes(waves: Waves, words: Words, start: int, size: int) -> list[Route]:

@@ -18,6 +18,7 @@ from . import transfer
 from .transfer import Addressing
 
 _NAME = re.compile(r"(GLOBAL|FLAT|SCRATCH)_(LOAD|STORE|ATOMIC)_(\w+?)(?:_SADDR|_SVS|_ST)?(?:_RTN)?")
+_PLACES = {"GLOBAL": "global memory at", "FLAT": "the flat address", "SCRATCH": "scratch at"}
 _SCALE_OFFSET = 1 << 11  # In cpol on gfx1250: the vector offset counts elements, not bytes.
 _LANE_SHIFT = 26  # gfx1250 keeps the lane's number below this bit of a private address's region.
 
@@ -30,9 +31,8 @@ def decode(instruction: Instruction, operands: Operands) -> Step | None:
     if action == "ATOMIC":
         size = 8 if what.endswith(("_X2", "64")) else 4
         addressing = _addressing(instruction, operands, segment, size)
-        return transfer.atomic(
-            instruction, operands, what, [needed(instruction, "vdata")], addressing
-        )
+        data = needed(instruction, "vdata")
+        return transfer.atomic(instruction, operands, what, [data], addressing)
     width = transfer.width_of(what)
     addressing = _addressing(instruction, operands, segment, width.size)
     if action == "LOAD":
@@ -52,7 +52,7 @@ def _addressing(
     offset, scale = instruction.imm("offset"), scale_of(instruction, operands, size)
     terms = [operands.name(scalar)] if scalar else []
     terms += [operands.name(vector) + (f" * {scale}" if scale > 1 else "")] if vector else []
-    text = " + ".join([*terms, *[str(offset)] * bool(offset or not terms)])
+    terms += [str(offset)] if offset or not terms else []
     bits = 32 if segment == "SCRATCH" else 64
     unsigned = np.uint32 if bits == 32 else np.uint64
     readers: list[Reader] = [operands.read(scalar, bits)] if scalar else []
@@ -72,8 +72,7 @@ def _addressing(
         machine = waves.machine
         return [Route(machine.scratch if segment == "SCRATCH" else machine.memory, address)]
 
-    place = {"GLOBAL": "global memory", "FLAT": "the flat address", "SCRATCH": "scratch"}[segment]
-    return Addressing(readers, routes, f"{place} {'' if segment == 'FLAT' else 'at '}{text}")
+    return Addressing(readers, routes, f"{_PLACES[segment]} {' + '.join(terms)}")
 
 
 def _by_aperture(waves: Waves, address: Word) -> list[Route]:

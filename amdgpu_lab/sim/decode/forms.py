@@ -46,11 +46,9 @@ def _input(binding: Binding, index: int, name: str) -> Input | None:
     kind = binding.definition.parameters[name]
     if isinstance(operand, Imm):
         return Input(None, constant=binding.readers[index](NO_WAVES))
-    if (
-        not isinstance(operand, Reg)
-        or operands.constant_value(operand) is not None
-        or kind == "old"
-    ):
+    if not isinstance(operand, Reg) or kind == "old":
+        return None
+    if operands.constant_value(operand) is not None:
         return None
     key, bits = operands.key(operand), binding.bits_of(kind)
     if key == SCC:

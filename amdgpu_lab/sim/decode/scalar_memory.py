@@ -28,9 +28,8 @@ def decode(instruction: Instruction, operands: Operands) -> Step | None:
     is_buffer, action, what = match.groups()
     if action == "ATOMIC":
         addressing = _addressing(instruction, operands, bool(is_buffer), 4)
-        return transfer.atomic(
-            instruction, operands, what, [needed(instruction, "sdata")], addressing
-        )
+        data = needed(instruction, "sdata")
+        return transfer.atomic(instruction, operands, what, [data], addressing)
     width = transfer.width_of(what)
     addressing = _addressing(instruction, operands, bool(is_buffer), width.size)
     if action == "LOAD":
@@ -56,14 +55,12 @@ def _addressing(
             return [Route(waves.machine.memory, words[1] + offset & aligned)]
         descriptor = Descriptor(list(words[1:]), subtarget)
         limit = descriptor.records * select(descriptor.stride == 0, np.uint32(1), descriptor.stride)
-        return [
-            Route(waves.machine.memory, descriptor.base + offset & aligned, offset + count <= limit)
-        ]
+        address = descriptor.base + offset & aligned
+        return [Route(waves.machine.memory, address, offset + count <= limit)]
 
     terms = [operands.name(variable)] if variable else []
     terms += [str(fixed)] * bool(fixed)
     text = " + ".join([operands.name(base), *terms])
     place = f"the buffer {text}" if is_buffer else f"memory at {text}"
-    return Addressing(
-        readers, routes, f"{place}, once for the whole wave", is_buffer, is_scalar=True
-    )
+    where = f"{place}, once for the whole wave"
+    return Addressing(readers, routes, where, by_dword=is_buffer, is_scalar=True)

@@ -67,12 +67,14 @@ def decode(instruction: Instruction, operands: Operands) -> Step | None:
 
 def _wait_meaning(waits: dict[str, int], operands: Operands) -> str:
     vector, lds = waits.get("vector", 63), waits.get("lds", waits.get("scalar", 63))
+    generation = operands.subtarget.generation
+    counters = [
+        ("vector memory access", vector, 15 if generation < 9 else 63),
+        ("LDS or scalar memory access", lds, 15 if generation < 10 else 63),
+    ]
     parts = [
         f"no {what} is outstanding" if not most else f"at most {most} {what}es are outstanding"
-        for what, most, unlimited in [
-            ("vector memory access", vector, 15 if operands.subtarget.generation < 9 else 63),
-            ("LDS or scalar memory access", lds, 15 if operands.subtarget.generation < 10 else 63),
-        ]
+        for what, most, unlimited in counters
         if most < unlimited
     ]
     return f"Waits until {' and '.join(parts)}" if parts else "Waits for earlier operations"

@@ -102,5 +102,6 @@ def formats(generation: int) -> dict[int, Format]:
             for code, number in numbers.items()
         }
     kinds = _GFX10_NUMBERS if generation == 10 else _GFX11_NUMBERS
-    listed = [Format(l, n) for l, names in zip(_LAYOUTS, kinds, strict=True) for n in names]  # noqa: E741
+    rows = zip(_LAYOUTS, kinds, strict=True)
+    listed = [Format(layout, number) for layout, names in rows for number in names]
     return dict(enumerate(listed, 1))

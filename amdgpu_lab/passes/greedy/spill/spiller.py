@@ -57,10 +57,8 @@ class Spiller:
         """Whether it is a store of `register` to our slot, or a load of it from there."""
         if not instruction.opcode.is_spill or instruction.reg(0).register is not register:
             return False
-        address = instruction[1]
-        return isinstance(address, FrameIndex) and address.slot is self.stack.slot_of.get(
-            self.original
-        )
+        address, ours = instruction[1], self.stack.slot_of.get(self.original)
+        return isinstance(address, FrameIndex) and address.slot is ours
 
     def _is_snippet(self, sibling: LiveInterval, register: VirtReg) -> bool:
         """Whether it lives in one block for the sake of a single instruction."""

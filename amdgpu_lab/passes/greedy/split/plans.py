@@ -129,8 +129,8 @@ class Plan:
         if not (busy := self.busy(block)):
             return None
         first, last = busy
-        no_room_above = first <= self.slots.start(block) or before(first) < first_split_point(
-            self.slots, block, self.usage.interval.register
+        no_room_above = first <= self.slots.start(block) or (
+            before(first) < first_split_point(self.slots, block, self.usage.interval.register)
         )
         no_room_below = last >= self.slots.end(block) or last >= last_split_point(self.slots, block)
         at_top: Pull = "must spill" if no_room_above else "memory"
