@@ -11,10 +11,9 @@ import os
 import random
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-from reading import cpu_seconds, report
+from measuring import call_seconds, command_seconds, report
 
 import amdgpu_lab as lab
 from amdgpu_lab.passes.pipeline.order import choose_steps
@@ -73,9 +72,7 @@ def our_seconds(text: str, runs: int) -> float:
     steps, times = choose_steps(True, start_before=FIRST, stop_after=LAST), []
     for _ in range(runs):
         module = lab.parse(text, mcpu="gfx900")
-        start = time.process_time()
-        run_steps(module, steps, plain_runner(optimize=True))
-        times.append(time.process_time() - start)
+        times.append(call_seconds(run_steps, module, steps, plain_runner(optimize=True)))
     return min(times)
 
 
@@ -84,8 +81,8 @@ def llc_seconds(text: str) -> float:
         path = Path(folder, "crowded.mir")
         path.write_text(text)
         passes = f"-start-before={FIRST}", f"-stop-after={LAST}"
-        whole = cpu_seconds("llc-22", *TARGET, *passes, str(path), runs=7)
-        return whole - cpu_seconds("llc-22", *TARGET, "-run-pass=none", str(path), runs=7)
+        whole = command_seconds("llc-22", *TARGET, *passes, str(path), runs=7)
+        return whole - command_seconds("llc-22", *TARGET, "-run-pass=none", str(path), runs=7)
 
 
 def main() -> int:

@@ -9,9 +9,8 @@ from __future__ import annotations
 
 import gc
 import sys
-import time
 
-from reading import report
+from measuring import call_seconds, report
 
 import amdgpu_lab as lab
 from amdgpu_lab.mir import Function
@@ -69,9 +68,7 @@ def seconds(function: Function, name: str) -> float:
     times = []
     for subject in (function.copy(), function.copy(), function):
         gc.disable()
-        start = time.process_time()
-        apply(find_pass(name), subject)
-        times.append(time.process_time() - start)
+        times.append(call_seconds(apply, find_pass(name), subject))
         gc.enable()
     return min(times)
 

@@ -8,11 +8,11 @@ Times are CPU times of whole processes, the least of several runs, so a busy mac
 from __future__ import annotations
 
 import os
-import resource
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
+
+from measuring import command_seconds, report
 
 BLOCK = """\
   bb.{block}:
@@ -49,25 +49,8 @@ def large_function(instructions: int) -> str:
     return f"{START}{''.join(blocks)}  bb.{count + 1}:\n    S_ENDPGM 0\n...\n"
 
 
-def cpu_seconds(*command: str, runs: int = 3) -> float:
-    # An installed package has its byte code cached.
-    environment = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
-    times = []
-    for _ in range(runs):
-        before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        subprocess.run(command, check=True, env=environment)
-        after = resource.getrusage(resource.RUSAGE_CHILDREN)
-        times.append(after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
-    return min(times)
-
-
 def python_seconds(code: str, *arguments: str, runs: int = 3) -> float:
-    return cpu_seconds(sys.executable, "-c", code, *arguments, runs=runs)
-
-
-def report(name: str, ratio: float, limit: float) -> bool:
-    print(f"{name:<58}{ratio:6.2f}  (at most {limit})")
-    return ratio <= limit
+    return command_seconds(sys.executable, "-c", code, *arguments, runs=runs)
 
 
 def main() -> int:
@@ -77,8 +60,10 @@ def main() -> int:
         for size, path in paths.items():
             Path(path).write_text(large_function(size))
         ours = {size: python_seconds(load, path) for size, path in paths.items()}
-        llc = cpu_seconds("llc-22", *LLC_FLAGS, paths[50_000])
-        start = cpu_seconds(sys.executable, "-m", "amdgpu_lab", "llc", *LLC_FLAGS, paths[0], runs=7)
+        llc = command_seconds("llc-22", *LLC_FLAGS, paths[50_000])
+        start = command_seconds(
+            sys.executable, "-m", "amdgpu_lab", "llc", *LLC_FLAGS, paths[0], runs=7
+        )
     numpy, lab = (python_seconds(f"import {name}", runs=7) for name in ("numpy", "amdgpu_lab"))
     growth = (ours[50_000] - ours[0]) / (ours[12_500] - ours[0]) / 4
     met = [
