@@ -106,3 +106,10 @@ def test_a_read_before_its_wait(mcpu, code, is_early):
     assert [(each.kind, each.line) for each in found] == [
         ("missing-wait", code.count("\n") + 1)
     ] * is_early
+
+
+def test_a_copy_of_16_bits_leaves_the_other_half_undefined():
+    code = "%0:vgpr_32 = COPY $vgpr0_lo16\n%1:vgpr_32 = V_AND_B32_e32 65535, %0, implicit $exec"
+    trace = run(code, {"v0": 0x12345678}, "gfx1100")
+    assert (trace["%1"][0], trace.undefined_lanes("%1")) == (0x5678, 0)
+    assert trace.undefined_lanes("%0") == 2**32 - 1

@@ -103,7 +103,7 @@ def copy(destination: Reg, source: Operand, operands: Operands) -> list[Move]:
     collapses = operands.is_scalar_place(destination) and operands.varies(source)
     finish = Waves.first_active if collapses else None
     if 16 in (destination.bits, source_bits):
-        sink = operands.sink(destination, 16, clears=True)
+        sink = operands.sink(destination, 16)
         return [(operands.read(source, 16), before(sink, finish))]
     count = min(len(operands.keys(destination)), (source_bits + 31) // 32)
     if count == 2 and operands.is_scalar_place(destination):
