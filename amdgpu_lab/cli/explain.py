@@ -14,11 +14,11 @@ from ..analysis.loops import Loops
 from ..analysis.pressure import FILES, LiveValue, Pressure
 from ..mir import Function, VirtReg
 from ..passes import run_pass
+from ..wording import counted
 from . import spills
 from .reporting import (
     Report,
     chosen_functions,
-    counted,
     identity,
     instruction_texts,
     make_parser,

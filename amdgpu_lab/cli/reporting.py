@@ -68,10 +68,6 @@ def instruction_texts(function: Function) -> dict[Instruction, str]:
     }
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str]:
     """Lines in columns, with numbers to the right."""
     body = list(rows)

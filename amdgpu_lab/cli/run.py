@@ -23,8 +23,9 @@ from ..mir import Function
 from ..sim import Finding, Trace, buffer, launch, simulate
 from ..sim.inputs import find_register
 from ..target import register
+from ..wording import counted
 from . import values
-from .reporting import Report, chosen_functions, counted, identity, make_parser, show, title
+from .reporting import Report, chosen_functions, identity, make_parser, show, title
 
 _HAS_FINDINGS = 3
 _Arrays = dict[str, NDArray[Any]]

@@ -5,7 +5,8 @@ from __future__ import annotations
 from ..analysis.loops import Loops
 from ..analysis.spills import SpillSlot, spill_slots
 from ..mir import Function
-from .reporting import Report, chosen_functions, counted, identity, make_parser, show, table, title
+from ..wording import counted
+from .reporting import Report, chosen_functions, identity, make_parser, show, table, title
 
 
 def main(arguments: list[str]) -> int:

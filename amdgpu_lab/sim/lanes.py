@@ -16,6 +16,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from ..wording import plural
+
 Word: TypeAlias = Any
 
 UINT: dict[int, Any] = {8: np.uint8, 16: np.uint16, 32: np.uint32, 64: np.uint64}
@@ -129,4 +131,4 @@ def name_lanes(lanes: Iterable[int]) -> str:
         texts[5:] = [f"... ({len(ordered)} in all)"]
     if not texts:
         return "no lanes"
-    return f"lane{'s' * (len(ordered) > 1)} {', '.join(texts)}"
+    return f"{plural('lane', len(ordered))} {', '.join(texts)}"

@@ -13,6 +13,7 @@ import numpy as np
 
 from ..analysis.loops import Loop, Loops
 from ..mir import Instruction
+from ..wording import plural
 from .lanes import lane_list
 
 if TYPE_CHECKING:
@@ -39,7 +40,7 @@ class Waterfall:
 
     def __repr__(self) -> str:
         count = len(self.iterations)
-        return f"<waterfall loop at {self.loop.header}: {count} iteration{'s' * (count != 1)}>"
+        return f"<waterfall loop at {self.loop.header}: {count} {plural('iteration', count)}>"
 
 
 def is_waterfall(loop: Loop) -> bool:

@@ -10,6 +10,7 @@ import numpy as np
 from ...mir import Block, Function
 from ...sim import Trace
 from ...sim.lanes import lane_list, name_lanes
+from ...wording import plural
 from .compare import show
 
 _MOST_SHOWN = 8
@@ -73,7 +74,7 @@ class Verdict:
     @property
     def headline(self) -> str:
         if self.outcome == "same":
-            return f"No difference in {self.runs} run{'s' * (self.runs != 1)}"
+            return f"No difference in {self.runs} {plural('run', self.runs)}"
         return "Different" if self.outcome == "different" else "Cannot tell"
 
     @property

@@ -21,6 +21,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from ...mir import Instruction, Reg
+from ...wording import plural
 from ..common.legality import register_kind
 from ..decisions import Log
 from .classes import is_scalar
@@ -128,7 +129,7 @@ class Scores:
         if not self._log.is_recording:
             return
         copy, length = candidate.copy, len(candidate.chain)
-        kept = f"{length} instruction{'s' * (length != 1)}"
+        kept = f"{length} {plural('instruction', length)}"
         if candidate in self._open:
             rule = "move-to-valu"
             reason = f"Keeping {kept} on the scalar unit is worth reading one lane of {copy[1]}."

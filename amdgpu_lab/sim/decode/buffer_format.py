@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...mir import Instruction
+from ...wording import counted
 from ..isa.numbers import field, unsigned
 from ..lanes import ZERO, Word, select
 from ..memory.access import Access, Loaded
@@ -25,7 +26,7 @@ def decode(instruction: Instruction, operands: Operands, what: str, addressing: 
     if "_HI_" in what:
         raise Unsupported("formatted accesses to the high half of a register are not simulated")
     access = _Formatted(instruction, operands, what, addressing)
-    channels = f"{access.count} channel{'s' * (access.count > 1)}"
+    channels = counted(access.count, "channel")
     if instruction.opcode.may_store:
         meaning = f"Converts and stores {channels} to {addressing.text}"
         return Step(access.store, instruction, (), meaning)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...mir import Instruction, Operand, Reg
+from ...wording import counted
 from ..isa.numbers import field
 from ..lanes import join, split
 from ..memory.access import Access, Loaded, Route
@@ -113,7 +114,7 @@ def gather(waves: Waves, instruction: Instruction, readers: Sequence[Reader]) ->
 
 
 def _amount(size: int) -> str:
-    return f"{size} byte{'s' * (size > 1)}"
+    return counted(size, "byte")
 
 
 def load_into(

@@ -9,6 +9,7 @@ What is left in registers are tiny ranges, each around one instruction, which ar
 
 from __future__ import annotations
 
+from ....wording import plural
 from ..journal import format_weight
 from ..queue import Stage
 from ..state import Outcome, Turn
@@ -47,4 +48,4 @@ def spill(turn: Turn) -> Outcome:
 
 
 def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
+    return f"{number} {plural(noun, number)}"
