@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import numpy as np
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from ..analysis.spills import SpillSlot, spill_slots
+from ..analysis.spills import spill_slots
 from ..errors import LabError
-from ..mir import Instruction
-from ..sim import Trace
 from .arguments import Run, as_trace
 from .plot import BLUE, INK, ORANGE, RED, Plot, new_plot
+from .slot_use import needed_spans, steps_of
 
 _MOST_SLOTS = 40
 
@@ -29,8 +27,8 @@ def plot_frame(run: Run, at: int | None = None) -> Plot:
     with new_plot(f"{len(shown)} spill slots of {name} over time", 1.7 + 0.24 * len(shown)) as plot:
         axes = plot.subplots()
         for row, slot in enumerate(shown):
-            stores, reloads = _steps(trace, slot.stores), _steps(trace, slot.reloads)
-            spans = [(first, last - first) for first, last in _filled(trace, slot, stores, reloads)]
+            stores, reloads = steps_of(trace, slot.stores), steps_of(trace, slot.reloads)
+            spans = [(first, last - first) for first, last in needed_spans(trace, slot)]
             axes.broken_barh(
                 spans,
                 (row - 0.35, 0.7),
@@ -56,31 +54,3 @@ def plot_frame(run: Run, at: int | None = None) -> Plot:
         ]
         plot.legend(handles=key, loc="outside lower center", ncols=len(key), fontsize=10)
     return plot
-
-
-def _steps(trace: Trace, instructions: list[Instruction]) -> list[int]:
-    indices = [index for index, each in enumerate(trace.instructions) if each in instructions]
-    return [step + 1 for step in np.flatnonzero(np.isin(trace.indices, indices)).tolist()]
-
-
-def _filled(
-    trace: Trace, slot: SpillSlot, stores: list[int], reloads: list[int]
-) -> list[tuple[int, int]]:
-    """From each reload back to the earliest store whose lanes it may still read."""
-    spans: list[tuple[int, int]] = []
-    every_lane = (1 << trace.wave_size) - 1
-
-    def lanes(step: int) -> int:
-        return every_lane if slot.lanes else int(trace.exec_before[step - 1])
-
-    for reload in reloads:
-        wanted, first = lanes(reload), reload
-        for store in (step for step in reversed(stores) if step < reload):
-            if wanted & lanes(store):
-                wanted, first = wanted & ~lanes(store), store
-            if not wanted:
-                break
-        if spans and first <= spans[-1][1]:
-            first = min(first, spans.pop()[0])
-        spans.append((first, reload))
-    return spans

@@ -136,6 +136,9 @@ def test_memory_and_spill_slots(show):
     press(stepper, "Next iteration")
     assert cells(stepper, "scratch+24").all_inner_texts()[:3] == ["100", "?", "102"]
     expect(cells(stepper, "v8")).to_contain_text("lane 1: -1")
+    expect(cells(stepper, "v8")).to_contain_text("lane 3: free")
+    press(stepper, "End")
+    expect(cells(stepper, "scratch+24")).to_have_text("free")
     stepper = show(lab.step(waterfall_run([0, 1]), 25, tab="memory")).locator(".step")
     assert cells(stepper, "from").all_inner_texts()[:2] == ["", "table1"]
     assert cells(stepper, "at byte").all_inner_texts()[:4] == ["", "4", "", "12"]

@@ -78,6 +78,19 @@ def test_memory_is_shown_as_it_was_at_each_step():
         assert values_at(windows, 5 * stores)["@out+0"] == expected
 
 
+@pytest.mark.parametrize(
+    ("stage", "result", "line"), [("asm-O0", "scratch+24", 84), ("post-ra-O0", "%stack.7[0]", 73)]
+)
+def test_a_slot_is_in_use_from_its_first_store_to_its_reload(stage, result, line):
+    trace = waterfall_run([0, 1, 2], stage)
+    windows = Windows(trace)
+    records = [record for number in range(len(windows)) for record in windows[number]["steps"]]
+    in_use = [step for step, record in enumerate(records) if result not in record["free"]]
+    assert in_use == list(range(windows.find(0, 1, [line]), in_use[-1] + 1))
+    assert trace.instruction(in_use[-1]).opcode.may_load
+    assert in_use[-1] > trace.waterfalls[0].iterations[-1].last_step
+
+
 def test_an_undefined_lane_has_no_value():
     trace = lab.simulate(lab.parse("v_mov_b32 v0, 7"), exec=0b10)
     assert values_at(Windows(trace), 1)["v0"][:3] == [None, 7, None]

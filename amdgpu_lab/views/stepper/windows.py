@@ -21,6 +21,7 @@ from ...sim.waterfalls import Iteration, Waterfall
 from ..timeline import trips
 from .memory import Memory, Page
 from .program import Listing
+from .slots import STACK_PREFIXES, FreeSlots
 
 WINDOW = 100  # Steps.
 _MOST_DWORDS = 256  # Of those last written; the ones that a window's steps name come as well.
@@ -31,6 +32,7 @@ _START = "Nothing has run yet. Press Step, or click here and use the arrow keys.
 class Windows:
     def __init__(self, trace: Trace) -> None:
         self.trace, self.code, self.memory = trace, Listing(trace), Memory(trace)
+        self._free = FreeSlots(trace)
         self._lines = [self.code.position[instruction] for instruction in trace.instructions]
         self._iterations = [(run, each) for run in trace.waterfalls for each in run.iterations]
         self._first_steps = [each.first_step for _, each in self._iterations]
@@ -96,7 +98,7 @@ class Windows:
         return [key for key in keys[:-_MOST_DWORDS] if key in needed] + keys[-_MOST_DWORDS:]
 
     def _is_shown(self, key: str) -> bool:
-        return key in self._named or key.startswith(("scratch", "%stack"))
+        return key in self._named or key.startswith(STACK_PREFIXES)
 
     def _words(self, key: str, step: int) -> list[int | None]:
         lanes = self.trace.wave_size if self.trace.histories[key].is_vector else 1
@@ -105,7 +107,8 @@ class Windows:
     def _record(self, step: int, pages: list[Page]) -> dict[str, Any]:
         trace = self.trace
         following = self._lines[trace.indices[step + 1]] if step + 1 < len(trace) else None
-        record = {"next": following, "iteration": self._iteration_at(step)}
+        record: dict[str, Any] = {"next": following, "iteration": self._iteration_at(step)}
+        record["free"] = self._free.at(step + 1)
         if step < 0:
             mask = hex(trace.exec_before[0]) if len(trace) else "0"
             return record | {"exec": mask, "execAfter": mask, "sentence": _START, "writes": {}}

@@ -107,13 +107,18 @@ function memoryRows(program, { access, pages, values, before, writes, step }, fo
   return rows.length ? rows : [{ group: "Nothing has been loaded or stored yet." }];
 }
 
-function spillRows(program, { values, before }, format) {
-  const keys = Object.keys(values).filter(isSlot).sort(byName);
-  const inLanes = Object.entries(program.laneSlots).filter(([key]) => values[key]).map(([key, lanes]) => {
-    const cells = cellsOf(values[key], before[key], format);
-    return { name: key, items: lanes.map((lane) => ({ ...cells[lane], label: `lane ${lane}` })) };
+function spillRows(program, { values, before, free }, format) {
+  const unlessFree = (key, item) => (free.includes(key) ? { text: "free", isFree: true } : item);
+  const inMemory = Object.keys(values).filter(isSlot).sort(byName).map((key) => {
+    if (free.includes(key)) return { name: key, items: [unlessFree(key)] };
+    return dwordRow(key, values, before, format);
   });
-  const inMemory = keys.map((key) => dwordRow(key, values, before, format));
+  const vgprs = Object.entries(program.laneSlots).filter(([key]) => values[key]);
+  const inLanes = vgprs.map(([key, lanes]) => {
+    const cells = cellsOf(values[key], before[key], format);
+    const item = (lane) => ({ ...unlessFree(`${key}[${lane}]`, cells[lane]), label: `lane ${lane}` });
+    return { name: key, items: lanes.map(item) };
+  });
   const rows = [...titled("On the stack", inMemory), ...titled("SGPRs in lanes of a VGPR", inLanes)];
   return rows.length ? rows : [{ group: "Nothing has been spilled yet." }];
 }

@@ -6,8 +6,9 @@ import { lanesOf } from "./values.js";
 
 const NAME_WIDTH = { asm: 7, mir: 11 }; // In characters.
 
-function itemElement({ label, text, isChanged, isTouched }) {
-  const classes = `${isChanged ? "step-changed" : ""} ${isTouched ? "step-touched" : ""}`;
+function itemElement({ label, text, isChanged, isTouched, isFree }) {
+  const looks = [isChanged && "step-changed", isTouched && "step-touched", isFree && "step-off"];
+  const classes = looks.filter(Boolean).join(" ");
   return h("span", { class: classes }, label && h("span.lab-muted", {}, `${label}: `), text);
 }
 
