@@ -5,6 +5,7 @@ from __future__ import annotations
 import difflib
 from collections.abc import Iterable
 from dataclasses import dataclass
+from types import UnionType
 
 _EXCERPT_WIDTH = 140
 
@@ -78,6 +79,12 @@ class CompilerError(LabError):
 
 class UnknownName(LabError, KeyError):
     """A function, example, pass or register was asked for that is not there."""
+
+
+def expect(argument: object, kind: type | UnionType, wanted: str, hint: str = "") -> None:
+    """Refuse a user's argument of the wrong type. `wanted` is in words, like "a function"."""
+    if not isinstance(argument, kind):
+        raise LabError(f"expected {wanted}, not {type(argument).__name__}", hint=hint)
 
 
 def did_you_mean(name: str, choices: Iterable[str], prefix: str = "") -> str:

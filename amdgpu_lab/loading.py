@@ -6,7 +6,7 @@ import io
 import os
 import re
 
-from .errors import ParseError, TargetError
+from .errors import ParseError, TargetError, expect
 from .mir import Module, Source
 from .mir.choose_target import TargetOptions
 from .mir.limits import MAX_FILE_BYTES
@@ -32,6 +32,7 @@ def parse(
     """Read MIR or assembly from a string. `name` stands for the file in error messages."""
     from .asm import is_assembly, read_assembly  # `amdgpu-lab llc` starts faster without it.
 
+    expect(text, str, "MIR or assembly in a string", "to read a file, use lab.load(path)")
     source = make_source(name, text)
     if not source.text.strip():
         raise ParseError(f"{name} is empty", hint="if a compiler wrote it, look at its messages")
@@ -47,6 +48,7 @@ def parse(
 
 
 def read_text(path: str | os.PathLike[str]) -> str:
+    expect(path, str | os.PathLike, "the path of a file")
     try:
         with open(path, encoding="utf-8-sig") as file:
             return file.read(MAX_FILE_BYTES + 1)

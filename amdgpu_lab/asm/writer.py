@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Iterator
 
 from ..errors import PassError
-from ..mir import Block, Function, Instruction, Module
+from ..mir import Block, Function, Instruction, Module, only_function
 from ..mir.choose_target import TargetOptions
 from .constants import symbol_name
 from .objdump import is_disassembly
@@ -28,7 +28,7 @@ def to_asm(program: Function | Module) -> str:
 
     Instructions are printed from the model, so edits show. All else is as it was read.
     """
-    functions = [program] if isinstance(program, Function) else program.functions
+    functions = program.functions if isinstance(program, Module) else [only_function(program)]
     if any(function.language != "asm" for function in functions):
         hint = "compile it to the stage 'asm', or print it with to_mir()"
         raise PassError("only a program that was read from assembly can be printed so", hint=hint)

@@ -29,4 +29,5 @@ def require_same(right: Function, answer: Function, hint: str, context: str = ""
     if not (example := verdict.counterexample):
         raise Wrong(cause, hint)
     inputs = repr(example).replace("\n", "; ")
-    raise Wrong(f"{cause} That is with {inputs}.", hint, lanes=example.lanes, trace=example.after)
+    cause += f" That is with {inputs}. (Before is the code as given, and after is yours.)"
+    raise Wrong(cause, hint, lanes=example.lanes, trace=example.after)

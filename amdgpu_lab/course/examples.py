@@ -83,6 +83,6 @@ def _find(name: str) -> Example:
 
 def _choose(asked: str | None, choices: Sequence[str], complaint: str) -> str:
     if asked is not None and asked not in choices:
-        hint = f"{did_you_mean(asked, choices)} Choose from: {', '.join(choices)}"
+        hint = f"{did_you_mean(str(asked), choices)} Choose from: {', '.join(choices)}"
         raise UnknownName(f"{complaint} '{asked}'", hint=hint.strip())
     return asked or choices[0]

@@ -9,6 +9,7 @@ from __future__ import annotations
 import importlib
 import pkgutil
 import re
+import traceback
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from numbers import Integral
@@ -107,15 +108,22 @@ def check(name: str, answer: object) -> Mark:
         evidence = wrong.instruction, wrong.lanes, wrong.trace
         return Mark(name, "wrong", wrong.cause, wrong.hint, *evidence)
     except LabError as error:  # Their code does not read, verify or run.
-        place = error.location
-        where = f"\nline {place.line}:\n{place.excerpt()}" if place else ""
+        # No line number: an exercise may have put lines of its own in front of the answer.
+        where = f"\n{error.location.excerpt()}" if error.location else ""
         return Mark(name, "wrong", f"{error.cause[:1].upper()}{error.cause[1:]}{where}", error.hint)
+
+
+def _kind(answer: object) -> str:
+    if answer is None:
+        return "None. Is a return missing?"
+    name = type(answer).__name__
+    return f"{'an' if name[0].lower() in 'aeiou' else 'a'} {name}."
 
 
 def require(answer: object, kind: type[Kind], wanted: str) -> Kind:
     """The answer, if it is of the right type. `wanted` is in words, like "MIR in a string"."""
     if not isinstance(answer, kind):
-        raise Wrong(f"The answer should be {wanted}, not a {type(answer).__name__}.")
+        raise Wrong(f"The answer should be {wanted}, not {_kind(answer)}")
     return answer
 
 
@@ -132,20 +140,27 @@ def whole_numbers(answer: object, count: int | None = None) -> NDArray[np.int64]
 def whole_number(answer: object) -> int:
     """The answer, if it is a whole number of Python's or of NumPy's."""
     if not isinstance(answer, Integral):
-        raise Wrong(f"The answer should be a whole number, not a {type(answer).__name__}.")
+        raise Wrong(f"The answer should be a whole number, not {_kind(answer)}")
     return int(answer)
 
 
 def attempt(function: Callable[..., Kind], *arguments: object) -> Kind:
     """Call a function that the student wrote. If it fails, so does the answer."""
     if not callable(function):
-        raise Wrong(f"The answer should be a function, not a {type(function).__name__}.")
+        raise Wrong(f"The answer should be a function, not {_kind(function)}")
     try:
         result = function(*arguments)
     except LabError:
         raise
     except Exception as error:
-        raise Wrong(f"Your function raised {type(error).__name__}: {error}") from error
+        cause = f"Your function raised {type(error).__name__}: {error}"
+        raise Wrong(cause + _failing_line(error)) from error
     if result is ...:
         raise Unanswered
     return result
+
+
+def _failing_line(error: Exception) -> str:
+    """The line of the student's function at which the error arose, as a second line of text."""
+    _attempt, *theirs = traceback.extract_tb(error.__traceback__)
+    return f"\nline {theirs[0].lineno}: {theirs[0].line}" if theirs else ""

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from ..errors import CompilerError
 from ..loading import parse, read_text
-from ..mir import Function, Module
+from ..mir import Function, Module, only_function
 from ..target import subtarget
 from .header import BUILTINS, cast_definitions
 from .stages import stage_flags
@@ -82,7 +82,7 @@ def prepare(
     if isinstance(source, str) and not re.fullmatch(r"[^\n{]+\.(cl|ll)", source):
         name, text, folder = "<source>", source.lstrip("\ufeff"), Path()
     else:
-        name, text, folder = Path(source).name, read_text(source), Path(source).parent
+        text, name, folder = read_text(source), Path(source).name, Path(source).parent
     stated = re.search(r'"target-cpu"="([\w-]+)"', text)
     mcpu = subtarget(mcpu or (stated[1] if stated else "gfx900")).cpu
     toolchain = find_toolchain(llvm)
@@ -130,8 +130,9 @@ def compile(
     return module
 
 
-def llc_pass(function: Function, name: str, *, llvm: str | int | None = None) -> Function:
+def llc_pass(function: Function | Module, name: str, *, llvm: str | int | None = None) -> Function:
     """What the installed llc's own pass makes of a function, to compare with `run_pass`."""
+    function = only_function(function)
     llc = find_toolchain(llvm).need("llc", "running a pass on MIR")
     target = function.subtarget
     flags = [f"-mtriple={target.triple}", f"-mcpu={target.cpu}", f"-mattr={target.mattr}"]

@@ -1,5 +1,6 @@
 """The program model, and MIR as text."""
 
+from .arguments import only_function
 from .block import ALL_LANES, CERTAIN, Block
 from .cfg import Dominators, depth_first, post_order, reverse_post_order
 from .frame import Frame, StackSlot
@@ -49,6 +50,7 @@ __all__ = [
     "class_of",
     "depth_first",
     "listing",
+    "only_function",
     "post_order",
     "reverse_post_order",
     "stack_access",

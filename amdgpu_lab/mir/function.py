@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from .. import target
-from ..errors import UnknownName, did_you_mean
+from ..errors import UnknownName, VerifyError, did_you_mean
 from ..target import PhysReg, RegClass, Subtarget
 from .block import Block
 from .frame import Frame, StackSlot
@@ -64,6 +64,8 @@ class Function:
 
     @property
     def entry(self) -> Block:
+        if not self.blocks:
+            raise VerifyError(f"{self.name} has no body", hint="start one with bb.0:")
         return self.blocks[0]
 
     def instructions(self) -> Iterator[Instruction]:

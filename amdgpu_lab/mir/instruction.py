@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from .. import target
-from ..errors import Location
+from ..errors import Location, UnknownName, expect
 from ..target import Opcode, OperandInfo, PhysReg, RegClass, SubRegIndex
 from .frame import StackSlot
 from .memory import MemoryAccess
@@ -150,7 +150,8 @@ class Instruction:
         if isinstance(key, int):
             return key
         if key not in self._opcode.positions:
-            raise KeyError(f"{self.name} has no operand '{key}'")
+            hint = f"it has {', '.join(self._opcode.positions) or 'none with a name'}"
+            raise UnknownName(f"{self.name} has no operand '{key}'", hint=hint)
         return self._opcode.positions[key]
 
     def __getitem__(self, key: int | str) -> Operand:
@@ -231,10 +232,12 @@ class Instruction:
 
     def reads(self, register: Register) -> bool:
         """Whether a use operand names this register, or one that overlaps it."""
+        _expect_register(register)
         return any(_overlap(operand.register, register) for operand in self.uses)
 
     def writes(self, register: Register) -> bool:
         """Whether it changes any of this register, by a def or as a call does."""
+        _expect_register(register)
         for operand in self.operands:
             if isinstance(operand, Reg):
                 if operand.is_def and _overlap(operand.register, register):
@@ -315,6 +318,12 @@ class Instruction:
         twin.flags, twin.memory, twin.annotations = self.flags, self.memory, self.annotations
         twin.comment = self.comment
         return twin
+
+
+def _expect_register(register: Register) -> None:
+    """A name or an operand would overlap nothing, and a pass would go wrong without a word."""
+    hint = 'use operand.register, or amdgpu_lab.target.register("scc")'
+    expect(register, Register, "a register", hint)
 
 
 def _overlap(one: Register, other: Register) -> bool:

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from ..errors import UnknownName, did_you_mean
-from ..mir import Function
+from ..errors import UnknownName, did_you_mean, expect
+from ..mir import Function, Module, only_function
 from .decisions import Decision, Log
 from .registry import Pass, find_pass
 
@@ -32,7 +32,7 @@ class PassResult:
 
 
 def run_pass(
-    function: Function,
+    function: Function | Module,
     name: str | Callable[[Function, Log], None],
     *,
     ignore: str | Iterable[str] = (),
@@ -42,10 +42,13 @@ def run_pass(
     `ignore` names legality conditions to switch off, to see the wrong code that they prevent.
     A plain function lists its own in an attribute: `my_pass.conditions = {name: sentence}`.
     """
-    if isinstance(name, str):
-        chosen = find_pass(name)
+    function = only_function(function)
+    if callable(name):
+        title = getattr(name, "__name__", type(name).__name__)
+        chosen = Pass(title, name, getattr(name, "conditions", {}))
     else:
-        chosen = Pass(name.__name__, name, getattr(name, "conditions", {}))
+        expect(name, str, "the name of one pass, or a Python function")
+        chosen = find_pass(name)
     ignored = frozenset([ignore] if isinstance(ignore, str) else ignore)
     for condition in sorted(ignored - chosen.conditions.keys()):
         known = f"it has {', '.join(chosen.conditions) or 'none'}"

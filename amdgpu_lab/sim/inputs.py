@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..errors import SimulationError, UnknownName, did_you_mean
+from ..errors import SimulationError, UnknownName, did_you_mean, expect
 from ..mir import Function, Reg
 from ..target import Subtarget, numbered, register, subreg
 from .lanes import Word
@@ -75,6 +75,8 @@ def buffer(values: ArrayLike, name: str = "") -> Buffer:
     """A buffer over a NumPy array, which is not copied. A plain list becomes 32-bit numbers."""
     array = np.atleast_1d(values)
     if not isinstance(values, np.ndarray):
+        if array.dtype.kind not in "biuf":
+            raise SimulationError("a buffer is made from a NumPy array or a list of numbers")
         array = array.astype(np.float32 if array.dtype.kind == "f" else np.int32)
     return Buffer(np.ascontiguousarray(array) if not array.flags.writeable else array, name)
 
@@ -83,8 +85,15 @@ def descriptors(
     buffers: Sequence[Buffer], choice: ArrayLike, *, indexed: bool = False
 ) -> list[BufferDescriptor]:
     """One descriptor per lane: lane `i` gets that of `buffers[choice[i]]`."""
+    hint = "make each with lab.buffer(array)"
+    expect(buffers, Sequence, "a list of buffers", hint)
+    for one in buffers:
+        expect(one, Buffer, "a buffer", hint)
+    indices = np.atleast_1d(choice)
+    if indices.dtype.kind not in "biu" or not np.isin(indices, range(len(buffers))).all():
+        raise SimulationError(f"each choice must be a whole number from 0 to {len(buffers) - 1}")
     each = [one.indexed_descriptor if indexed else one.descriptor for one in buffers]
-    return [each[index] for index in np.asarray(choice).tolist()]
+    return [each[index] for index in indices.tolist()]
 
 
 class Arrays:
@@ -122,6 +131,7 @@ class Arrays:
 
 def find_register(name: str, function: Function) -> Reg:
     """The register written as in MIR (`%3.sub0`, `$vgpr0_vgpr1`) or assembly (`v[0:1]`)."""
+    expect(name, str, "a register's name", 'write it like "v0", "$vgpr0" or "%3"')
     if name.startswith("%"):
         whole, _, part = name[1:].partition(".")
         known = {virtual.name: virtual for virtual in function.virtual_registers}

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import SimulationError
-from ..mir import Function, Module
+from ..mir import Function, Module, only_function
 from . import abi, usage
 from .arguments import dispatch_packet, pack_arguments, queue
 from .findings import Finding
@@ -24,7 +24,6 @@ from .memory.spaces import MAX_SCRATCH_PER_LANE, Global
 from .program import Program, prepared
 from .progress import Progress
 from .recorder import TraceRecorder
-from .single import only_function
 from .startup import start
 from .trace import Trace
 

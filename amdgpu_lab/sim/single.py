@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import SimulationError
-from ..mir import Function, Module
+from ..errors import SimulationError, expect
+from ..mir import Function, Module, only_function
 from .inputs import Arrays, find_register, to_dwords
 from .machine import Machine
 from .memory.spaces import Global
@@ -17,19 +17,6 @@ from .recorder import TraceRecorder
 from .registers import VECTOR
 from .startup import start
 from .trace import Trace
-
-
-def only_function(code: Function | Module) -> Function:
-    """The function itself, or the one function of a module."""
-    if isinstance(code, Function):
-        return code
-    if not isinstance(code, Module):
-        hint = "for the result of a pass, use its .after" if hasattr(code, "after") else ""
-        raise SimulationError(f"expected a function, not {type(code).__name__}", hint=hint)
-    if len(code.names) != 1:
-        hint = f"choose one, as in module[{code.names[0]!r}]" if code.names else ""
-        raise SimulationError(f"this module has {len(code.names)} functions", hint=hint)
-    return code[code.names[0]]
 
 
 def simulate(
@@ -49,12 +36,13 @@ def simulate(
     Before si-fix-sgpr-copies, a scalar register can be meant to differ by lane, and is run that
     way. With `as_hardware` it holds the first active lane's value, as it would on a GPU.
     """
-    function = only_function(function)
+    function, inputs = only_function(function), {} if inputs is None else inputs
+    expect(inputs, Mapping, "inputs by register", 'give a dict, such as {"v0": values}')
     program, memory = prepared(function, as_hardware), Global()
     program.symbols.install(memory)
     machine, arrays = Machine(program, memory), Arrays(memory)
     start(machine, _exec_mask(exec, program.lanes.size))
-    for name, value in (inputs or {}).items():
+    for name, value in inputs.items():
         set_input(machine, arrays, name, value)
     memory.seal()
     recorder = machine.recorder = TraceRecorder(machine, 0)

@@ -114,7 +114,7 @@ def test_blocks_that_were_never_reached_are_named():
 
 def test_an_endless_loop():
     ends, spins = code("SI_RETURN implicit $vgpr0"), code("S_BRANCH %bb.0")
-    assert "the second not in" in lab.equivalent(ends, spins).reason
+    assert "before, and not in" in lab.equivalent(ends, spins).reason
     assert "had not ended" in lab.equivalent(spins, ends, max_steps=200).reason
 
 

@@ -9,13 +9,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...errors import VerifyError
-from ...mir import Function, Module
+from ...mir import Function, Module, only_function
 from . import control_flow, definitions, operands
 
 
 def verify(program: Function | Module) -> None:
     """Raise a `VerifyError` for the first rule that the code breaks: where, why, and the fix."""
-    for function in program if isinstance(program, Module) else [program]:
+    for function in program if isinstance(program, Module) else [only_function(program)]:
         if first := next(problems(function), None):
             raise first
 

@@ -144,6 +144,9 @@ def _constant(
 ) -> tuple[str, str] | None:
     if info.kind == "register" and not isinstance(operand, FrameIndex):
         hint = "put the value in a register first, with S_MOV_B32 or V_MOV_B32_e32"
+        is_short = instruction.name.endswith("_e32")
+        if is_short and info.name == "src1" and isinstance(instruction.get("src0"), Reg):
+            hint = "in the short (e32) encoding only src0 can be a constant: try the other order"
         return f"{name} must be a register", hint
     if info.kind == "inline" and isinstance(operand, Imm):
         if not is_inline_constant(operand.value, info, instruction.function.subtarget):

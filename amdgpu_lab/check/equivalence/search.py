@@ -9,10 +9,9 @@ from typing import Any, Literal
 import numpy as np
 
 from ...errors import SimulationError
-from ...mir import Block, Function, Module
+from ...mir import Block, Function, Module, only_function
 from ...sim import StepLimitError
 from ...sim.inputs import find_register
-from ...sim.single import only_function
 from .compare import Comparer, Difference
 from .running import Run, Subject
 from .setup import kernel_arguments
@@ -122,7 +121,7 @@ class _Search:
         self.steps_left -= new.effort
         comparer = Comparer(old, new, self.observe)
         if isinstance(new.error, StepLimitError) and limit == patience:
-            sentence = f"The first ends in {old.steps:,} steps, and the second not in {limit:,}."
+            sentence = f"It ends in {old.steps:,} steps before, and not in {limit:,} after."
             difference: Difference | None = Difference(sentence, (), (old.steps - 1, old.steps - 1))
         elif new.error:
             raise _Inconclusive(f"the second function stops: {_cause(new.error)}", suspicious=True)
@@ -180,9 +179,7 @@ def _require_sound(old: Run) -> None:
                 f"the first function relies on an undefined value on line {finding.line}."
             )
         if finding.kind == "out-of-bounds":
-            raise _Inconclusive(
-                f"the first function goes out of bounds on line {finding.line}."
-            )
+            raise _Inconclusive(f"the first function goes out of bounds on line {finding.line}.")
 
 
 def _require_trustworthy(old: Run, new: Run) -> None:

@@ -80,6 +80,7 @@ def lower_a_loop(answer: object) -> str:
 @exercise
 def make_room(answer: object) -> str:
     order = require(answer, str, 'six letters in a string, such as "ABCDEF"').upper()
+    order = "".join(filter(str.isalpha, order))
     if sorted(order) != sorted(STEPS):
         raise Wrong("Use each of the letters A to F once.")
     given, reordered = (
@@ -91,5 +92,6 @@ def make_room(answer: object) -> str:
     decisions = run_pass(reordered, "si-optimize-exec-masking").decisions
     refusals = [each for each in decisions if each.rule == "form-saveexec" and not each.applied]
     if refusals:
-        raise Wrong(f"The pass still declines. {refusals[0].reason}")
+        lines = (f"line {each.line}: {each}" for each in reordered.entry)
+        raise Wrong("\n".join([f"The pass still declines. {refusals[0].reason}", *lines]))
     return "The vector add runs before exec changes, and the count reads the mask once it is saved."

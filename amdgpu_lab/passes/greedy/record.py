@@ -7,7 +7,7 @@ from typing import Any
 
 from ...analysis.budget import with_budget
 from ...analysis.intervals import SlotIndexes
-from ...mir import Function
+from ...mir import Function, Module, only_function
 from ..decisions import Decision
 from ..pipeline.order import choose_steps
 from ..pipeline.passed_over import PASSED_OVER
@@ -41,7 +41,7 @@ class Allocation:
 
 
 def allocate(
-    function: Function,
+    function: Function | Module,
     *,
     vgprs: int | None = None,
     sgprs: int | None = None,
@@ -51,6 +51,7 @@ def allocate(
 
     `vgprs`, `sgprs` and `waves` set `amdgpu-num-vgpr`, `amdgpu-num-sgpr` and `amdgpu-waves-per-eu`.
     """
+    function = only_function(function)
     before = current = with_budget(function, vgprs=vgprs, sgprs=sgprs, waves=waves)
     shared: dict[str, Any] = {}
     passes, slots = [], None

@@ -8,7 +8,7 @@ from itertools import dropwhile
 
 from ...errors import PassError, UnknownName, did_you_mean
 from ...loading import parse
-from ...mir import Function, Instruction
+from ...mir import Function, Instruction, Module, only_function
 from ...mir.pipeline import Pipeline
 from ..common.calls import callee_name
 from ..decisions import Log
@@ -86,11 +86,12 @@ class Compilation:
         return self.provenance[which.id]
 
 
-def run_pipeline(function: Function) -> Compilation:
+def run_pipeline(function: Function | Module) -> Compilation:
     """Take a function from instruction selection to assembly as `llc -O0` does, with our passes.
 
     `function` is left untouched. The functions that it calls are compiled with it.
     """
+    function = only_function(function)
     if function.language != "mir" or not function.is_ssa or function.properties.get("noVRegs"):
         hint = "the pipeline starts from MIR as it is after amdgpu-isel"
         raise PassError(

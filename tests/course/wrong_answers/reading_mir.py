@@ -13,6 +13,6 @@ never_read = [
 write_mir = [
     (right.replace("V_XOR", "V_OR"), "$vgpr0 should be"),
     (right.replace("  $vgpr0 = COPY %3\n", ""), "Nothing wrote $vgpr0"),
-    (right.replace("5, %2", "%2, 5"), "line 7"),
+    (right.replace("5, %2", "%2, 5"), "only src0 can be a constant"),
     (right.replace("V_XOR_B32_e32", "V_XOR_B32"), "V_XOR_B32_e32"),
 ]
