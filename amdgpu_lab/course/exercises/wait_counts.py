@@ -77,3 +77,19 @@ def place_the_waits(answer: object) -> str:
             "The result is right, but an addition waits for a load that it does not use.", hint
         )
     return "Each addition starts as soon as its own operand is in, while later loads still fly."
+
+
+@exercise
+def overlap_the_loads(answer: object) -> str:
+    trace = _run(read_code(answer, "asm"))
+    expect_no_findings(trace)
+    hint = "Loads that are in flight together each need a register of their own."
+    first = {"first element": _ROWS[:, 0]}
+    expect_lanes(trace, "v8", _ROWS[:, :3].sum(axis=1), first, hint)
+    waited = False
+    for instruction in map(trace.instruction, range(len(trace))):
+        if waited and instruction.opcode.may_load:
+            cause = "The sum is right, but this load sets out only after a wait."
+            raise Wrong(cause, hint, instruction=instruction, trace=trace)
+        waited |= instruction.name == "S_WAITCNT"
+    return "The three delays now overlap. The price is registers, one for each load in flight."

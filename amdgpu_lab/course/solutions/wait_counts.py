@@ -14,3 +14,13 @@ place_the_waits = """
   s_waitcnt vmcnt(0)
   v_add_u32 v8, v8, v7
 """
+
+overlap_the_loads = """
+  global_load_dword v8, v[0:1], off
+  global_load_dword v4, v[0:1], off offset:4
+  global_load_dword v5, v[0:1], off offset:8
+  s_waitcnt vmcnt(1)
+  v_add_u32 v8, v8, v4
+  s_waitcnt vmcnt(0)
+  v_add_u32 v8, v8, v5
+"""
