@@ -11,6 +11,7 @@ _PUBLIC = {
     "LabError": "errors",
     "allocate": "passes.greedy.record",
     "bisect": "check.bisection",
+    "budgets": "views.allocation.budgets",
     "check_allocation": "check.allocation",
     "compile": "llvm",
     "compare_with_llc": "check.against_llc",
@@ -18,12 +19,14 @@ _PUBLIC = {
     "equivalent": "check.equivalence",
     "example": "course.examples",
     "explore": "views.explorer",
+    "live_ranges": "views.allocation.live_ranges",
     "llc_pass": "llvm",
     "buffer": "sim",
     "descriptors": "sim",
     "launch": "sim",
     "simulate": "sim",
     "load": "loading",
+    "occupancy": "views.allocation.occupancy",
     "parse": "loading",
     "pipeline": "llvm",
     "plot_exec": "views.exec_plot",
@@ -63,6 +66,9 @@ if TYPE_CHECKING:
     from .sim import descriptors as descriptors
     from .sim import launch as launch
     from .sim import simulate as simulate
+    from .views.allocation.budgets import budgets as budgets
+    from .views.allocation.live_ranges import live_ranges as live_ranges
+    from .views.allocation.occupancy import occupancy as occupancy
     from .views.decisions import decisions as decisions
     from .views.decisions import why as why
     from .views.exec_plot import plot_exec as plot_exec

@@ -83,6 +83,13 @@ class Pressure:
         """The first point at which "sgpr", "vgpr" or "agpr" pressure is highest."""
         return max(self.points, key=lambda point: point.during[FILES.index(file)], default=None)
 
+    def file_of(self, register: Register) -> str | None:
+        """The file in whose pressure a register counts, if it counts at all."""
+        if isinstance(register, VirtReg):
+            return self._file.get(register)
+        files = zip(FILES, self._counted_units, strict=True)
+        return next((file for file, counted in files if register.units & counted), None)
+
     def live_before(self, instruction: Instruction) -> list[LiveValue]:
         """The values that make up the point's `before`."""
         return self._values(*self._live_around(instruction)[0])

@@ -227,8 +227,9 @@ class Occupancy:
         if self.limited_by:
             text += f", limited by {' and '.join(self.limited_by)}"
         if self.to_gain_a_wave:
-            units = {"LDS": "bytes of LDS"}
-            savings = (f"{n} {units.get(name, name)}" for name, n in self.to_gain_a_wave.items())
+            units = {"VGPRs": "VGPR{}", "SGPRs": "SGPR{}", "LDS": "byte{} of LDS"}
+            needed = self.to_gain_a_wave.items()
+            savings = (f"{n} {units[name].format('s' * (n > 1))}" for name, n in needed)
             text += f"; one more needs {' and '.join(savings)} fewer"
         return text
 

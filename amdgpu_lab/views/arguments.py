@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+from ..analysis.pressure import FILES
 from ..errors import LabError
 from ..mir import Function, Module
 from ..passes import PassResult
+from ..passes.greedy.record import Allocation
 from ..sim import Launch, Trace
 
-Code = Function | Module | PassResult
+Code = Function | Module | PassResult | Allocation
 Run = Trace | Launch
 
 
 def as_function(code: Code) -> Function:
-    """A function, the only function of a module, or the function that a pass left."""
-    if isinstance(code, PassResult):
+    """A function, the only function of a module, or what a pass or an allocation left."""
+    if isinstance(code, PassResult | Allocation):
         return code.after
     if isinstance(code, Module):
         if len(code) == 1:
@@ -24,6 +26,13 @@ def as_function(code: Code) -> Function:
         hint = "get one from lab.example(name), lab.load(path) or lab.parse(text)"
         raise LabError(f"expected a function, not {type(code).__name__}", hint=hint)
     return code
+
+
+def as_file(name: str) -> str:
+    """A register file, written "vgpr", "VGPRs" or the like."""
+    if (file := str(name).lower().removesuffix("s")) not in FILES:
+        raise LabError(f"there is no register file {name!r}", hint=f"choose {', '.join(FILES)}")
+    return file
 
 
 def as_trace(run: Run) -> Trace:

@@ -9,9 +9,10 @@ from matplotlib.ticker import MaxNLocator
 
 from ..analysis.budget import budget
 from ..analysis.pressure import FILES, Pressure
-from .arguments import Code, as_function
+from .allocation.ceilings import draw_ceilings, peak_caption
+from .arguments import Code, as_file, as_function
 from .code import block_name, instruction_texts
-from .plot import MUTED, SERIES, Plot, mark_spans, new_plot
+from .plot import INK, MUTED, SERIES, Plot, mark_spans, new_plot
 from .table import make_table
 
 _NAMES = [file.upper() for file in FILES]
@@ -35,15 +36,21 @@ def pressure(code: Code) -> pd.DataFrame:
     return make_table(title, frame, {"instruction": function.language}, bars)
 
 
-def plot_pressure(code: Code) -> Plot:
-    """Pressure along the function, with its blocks, its peaks and any budget that it nears."""
+def plot_pressure(code: Code, file: str | None = None) -> Plot:
+    """Pressure along the function, with its blocks, its peaks and any budget that it nears.
+
+    For one `file`, such as "vgpr", it adds the occupancy steps and the values live at the peak.
+    """
     function = as_function(code)
     analysis, allowed = Pressure(function), budget(function)
     points = analysis.points
     peaks = {name: peak for name, peak in zip(_NAMES, analysis.peak, strict=True) if peak}
+    if file := file and as_file(file):
+        peaks = {name: peak for name, peak in peaks.items() if name == file.upper()}
     limits = {"SGPR": allowed.sgprs, "VGPR": allowed.vgprs, "AGPR": allowed.agprs}
     summary = ", ".join(f"{name} {peak}" for name, peak in peaks.items()) or "0"
-    with new_plot(f"register pressure in {function.name}, at most {summary}") as plot:
+    height = 4.6 if file else 3.6
+    with new_plot(f"register pressure in {function.name}, at most {summary}", height) as plot:
         axes = plot.add_subplot()
         for name, peak in peaks.items():
             values = [point.during[_NAMES.index(name)] for point in points]
@@ -52,7 +59,7 @@ def plot_pressure(code: Code) -> Plot:
             label = f"{name}s: peak {peak}" + f" on line {line}" * bool(line)
             axes.stairs(values, baseline=None, label=label, linewidth=2.2, zorder=3, **style)
             axes.plot(position + 0.5, peak, "o", color=style["color"], zorder=4)
-            if peak > 0.7 * limits[name]:
+            if not file and peak > 0.7 * limits[name]:
                 label = f"{name} budget: {limits[name]}"
                 axes.axhline(limits[name], linewidth=0.9, label=label, **style)
         blocks = groupby(point.instruction.block for point in points)
@@ -67,6 +74,9 @@ def plot_pressure(code: Code) -> Plot:
         axes.set_ylabel("live 32-bit registers", color=MUTED)
         axes.yaxis.set_major_locator(MaxNLocator(integer=True))
         axes.set_title(f"Register pressure in {function.name}")
+        if file and peaks and (point := analysis.peak_point(file)):
+            draw_ceilings(axes, function, file, peaks[file.upper()])
+            axes.set_xlabel(f"line\n\n{peak_caption(analysis, point, file)}", color=INK)
         if peaks:
-            plot.legend(loc="outside lower center", ncols=3)
+            plot.legend(loc="outside upper right" if file else "outside lower center", ncols=3)
     return plot

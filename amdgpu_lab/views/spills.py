@@ -3,35 +3,51 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
 import pandas as pd
 
 from ..analysis import spills
 from ..mir import Instruction
-from .arguments import Code, as_function
+from ..passes.greedy.record import Allocation
+from .allocation.spill_causes import SpillCauses, times_run
+from .arguments import Code, Run, as_function
 from .table import make_table
 
-_COLUMNS = "slot", "bytes", "holds", "place", "stores", "reloads", "store_lines", "reload_lines"
 
-
-def spill_slots(code: Code) -> pd.DataFrame:
+def spill_slots(code: Code, run: Run | None = None) -> pd.DataFrame:
     """One row per spill slot: what it holds, where it is, and what stores to it and reloads it.
 
     `bytes` is per lane for vector registers and per wave for scalar ones. `stores` and `reloads`
-    count instructions in the code, not the times that they run.
+    count instructions in the code; with a `run` of that code, `stores_run` and `reloads_run` count
+    the times that they ran. For an allocation, `holds` has the values' names from before it, and
+    `why` stands in for `place` and the line numbers.
     """
     function = as_function(code)
     spell = _as_assembly if function.language == "asm" else str
-    rows = [
-        (
-            *(spell(slot.name), slot.size, spell(", ".join(slot.holds)), spell(slot.place)),
-            *(len(slot.stores), len(slot.reloads), _lines(slot.stores), _lines(slot.reloads)),
-        )
-        for slot in spills.spill_slots(function)
-    ]
-    frame = pd.DataFrame(rows, columns=_COLUMNS)
+    slots = spills.spill_slots(function)
+    columns: dict[str, Sequence[object]] = {
+        "slot": [spell(slot.name) for slot in slots],
+        "bytes": [slot.size for slot in slots],
+        "holds": [spell(", ".join(slot.holds)) for slot in slots],
+        "place": [spell(slot.place) for slot in slots],
+        "stores": [len(slot.stores) for slot in slots],
+        "reloads": [len(slot.reloads) for slot in slots],
+    }
+    if run is not None:
+        times = times_run(function, run)
+        columns["stores_run"] = [sum(times[each] for each in slot.stores) for slot in slots]
+        columns["reloads_run"] = [sum(times[each] for each in slot.reloads) for slot in slots]
+    if isinstance(code, Allocation):
+        causes = list(map(SpillCauses(code).of, slots))
+        del columns["place"]  # Memory is not laid out yet, and a slot in lanes is named for them.
+        columns["holds"] = [", ".join(cause.values) for cause in causes]
+        columns["why"] = [cause.why for cause in causes]
+    else:
+        columns["store_lines"] = [_lines(slot.stores) for slot in slots]
+        columns["reload_lines"] = [_lines(slot.reloads) for slot in slots]
     languages = dict.fromkeys(("slot", "holds"), function.language)
-    return make_table(f"Spill slots of {function.name}", frame, languages)
+    return make_table(f"Spill slots of {function.name}", pd.DataFrame(columns), languages)
 
 
 def _as_assembly(text: str) -> str:

@@ -8,6 +8,8 @@ from __future__ import annotations
 
 from ...check.equivalence import Verdict
 from ...passes import PassResult
+from ...passes.greedy.record import Allocation
+from ..allocation.stepper import AllocationStepper
 from ..arguments import Run, as_trace
 from ..rewrites import Rewrites
 from .pair import StepperPair
@@ -15,9 +17,13 @@ from .widget import Stepper
 
 
 def step(
-    run: Run | PassResult | Verdict, at: int = 0, *, format: str = "auto", tab: str = "registers"
-) -> Stepper | StepperPair | Rewrites:
-    """A widget that steps through a wave's run, or through the decisions of a pass.
+    run: Run | PassResult | Allocation | Verdict,
+    at: int = 0,
+    *,
+    format: str = "auto",
+    tab: str = "registers",
+) -> Stepper | StepperPair | Rewrites | AllocationStepper:
+    """A widget that steps through a wave's run, or the decisions of a pass or an allocation.
 
     It opens after `at` steps. For a run, `format` is "auto", "decimal",
     "unsigned", "hex" or "float", and `tab` is "registers", "memory" or "spills". A verdict of
@@ -25,6 +31,12 @@ def step(
     """
     if isinstance(run, Verdict):
         return StepperPair(run, format)
-    widget = Rewrites(run) if isinstance(run, PassResult) else Stepper(as_trace(run), format, tab)
+    widget: Stepper | Rewrites | AllocationStepper
+    if isinstance(run, Allocation):
+        widget = AllocationStepper(run)
+    elif isinstance(run, PassResult):
+        widget = Rewrites(run)
+    else:
+        widget = Stepper(as_trace(run), format, tab)
     widget.step = at
     return widget

@@ -1,0 +1,84 @@
+"""Occupancy as a card: the waves on one SIMD, and what keeps out more."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from html import escape
+
+from ...analysis.budget import work_group_sizes
+from ...analysis.resources import occupancy_of, register_counts
+from ...mir import Function
+from ...target.occupancy import Occupancy, Resources, round_up
+from ..arguments import Code, as_function
+from ..markup import card, count, heading, paragraph, table
+
+
+@dataclass(frozen=True, repr=False)
+class OccupancyCard(Occupancy):
+    """An `Occupancy` with the needs that it follows from. `vgprs` includes AGPRs."""
+
+    function: Function
+    vgprs: int
+    sgprs: int
+    lds: int
+
+    def _repr_html_(self) -> str:
+        rows = [
+            (
+                escape(name),
+                escape(need),
+                str(self.allowed_by[name]),
+                "<b>◀ the limit</b>" * (name in self.limited_by),
+            )
+            for name, need in self._needs().items()
+        ]
+        slots = '<span class="wave-slot wave-resident">■</span>' * self.waves
+        slots += '<span class="wave-slot">□</span>' * (self.max_waves - self.waves)
+        body = (
+            f'<div class="lab-body wave-slots"><span aria-hidden="true">{slots}</span> '
+            f"<b>{self.waves} of {self.max_waves} waves</b> fit on a SIMD</div>"
+            + table(("resource", "need", "waves that it allows", ""), rows, [2])
+            + paragraph(self._advice())
+        )
+        title = heading(f"Occupancy of {self.function.name}", str(self.function.subtarget))
+        return card(title, body, "allocation.css")
+
+    def _needs(self) -> dict[str, str]:
+        resources = Resources(self.function.subtarget)
+        given = round_up(max(self.vgprs, 1), resources.vgpr_granule)
+        rounding = f", rounded up to {given}," * (given != self.vgprs)
+        least, most = work_group_sizes(self.function)
+        return {
+            "VGPRs": f"{self.vgprs}{rounding} of the SIMD's {resources.total_vgprs}",
+            "SGPRs": str(self.sgprs),
+            "LDS": f"{self.lds:,} of {resources.lds_bytes:,} bytes for each work-group",
+            "work-group size": f"{'up to ' * (least < most)}{count(most, 'work-item')}",
+        }
+
+    def _advice(self) -> str:
+        if self.waves == self.max_waves:
+            return "The SIMD is full: saving registers would gain nothing."
+        if not self.to_gain_a_wave:
+            return "Only another work-group size would let more waves in."
+        if self._is_padded():
+            return "It asks for no more (amdgpu-waves-per-eu), so it is padded with registers."
+        savings = (
+            f"{count(number, 'byte')} of LDS" if name == "LDS" else count(number, name[:-1])
+            for name, number in self.to_gain_a_wave.items()
+        )
+        return f"To fit more waves, save {' and '.join(savings)}."
+
+    def _is_padded(self) -> bool:
+        resources = Resources(self.function.subtarget)
+        return resources.waves_by_vgprs(self.vgprs) > self.allowed_by["VGPRs"]
+
+
+def occupancy(code: Code) -> OccupancyCard:
+    """The waves of allocated code that fit on a SIMD: `.waves`, `.limited_by`, `.to_gain_a_wave`.
+
+    For assembly this is the figure in llc's `; Occupancy:` comment.
+    """
+    function = as_function(code)
+    counts = register_counts(function)
+    needs = {"vgprs": counts.vector, "sgprs": counts.sgprs, "lds": function.info.get("ldsSize", 0)}
+    return OccupancyCard(**vars(occupancy_of(function)), function=function, **needs)
