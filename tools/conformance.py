@@ -71,15 +71,15 @@ def ours(flags: list[str], path: Path) -> str:
     return out.getvalue()
 
 
+def numbered_by_first_use(body: str) -> str:
+    numbers: dict[str, str] = {}
+    return re.sub(r"%\d+\b", lambda name: numbers.setdefault(name[0], f"%{len(numbers)}"), body)
+
+
 def bodies(target: list[str], text: str) -> dict[str, str]:
     printed = llc([*target, "-run-pass=none"], text) if text else ""
-    found = {}
-    for name, body in re.findall(
-        r"^name: +(.*)\n(?s:.*?)^body:.*\n((?s:.*?))^\.\.\.$", printed, re.M
-    ):
-        order = {old: f"%{n}" for n, old in enumerate(dict.fromkeys(re.findall(r"%\d+\b", body)))}
-        found[name] = re.sub(r"%\d+\b", lambda match, order=order: order[match[0]], body)
-    return found
+    functions = re.findall(r"^name: +(.*)\n(?s:.*?)^body:.*\n((?s:.*?))^\.\.\.$", printed, re.M)
+    return {name: numbered_by_first_use(body) for name, body in functions}
 
 
 def cases(path: Path) -> Iterator[tuple[str, list[str], list[str]]]:

@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from ..mir import FrameIndex, Function, Imm, Instruction, Reg, Register, StackSlot
+from ..wording import lane_span
 
 _COMMENT = re.compile(r"(\d{1,4})-byte (?:Folded )?(?:Spill|Reload)")
 _FRAME_BASES = "sgpr32", "sgpr33", "sgpr34"  # The stack, frame and base pointers.
@@ -59,8 +60,7 @@ class SpillSlot:
     def place(self) -> str:
         """Where it is, in words."""
         if self.lanes:
-            first, last = self.lanes[0], self.lanes[-1]
-            return f"{self.register} {f'lanes {first}-{last}' if last > first else f'lane {first}'}"
+            return f"{self.register} {lane_span(self.lanes[0], self.lanes[-1])}"
         if self.register:
             return str(self.register)
         if self.offset is None:

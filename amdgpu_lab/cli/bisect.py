@@ -42,12 +42,14 @@ def main(arguments: list[str]) -> int:
     size = options.global_size
     result = bisect(
         options.file,
-        [values.read_value(text, seed) for seed, text in enumerate(options.inputs)],
+        values.read_values(options.inputs),
         global_size=size,
-        local_size=options.local_size or (min(size[0], 64), *[1] * (len(size) - 1)),
-        **{
-            key: getattr(options, key) for key in ("function", "mcpu", "mattr", "llc_flags", "llvm")
-        },
+        local_size=options.local_size or values.default_local_size(size),
+        function=options.function,
+        mcpu=options.mcpu,
+        mattr=options.mattr,
+        llc_flags=options.llc_flags,
+        llvm=options.llvm,
     )
     keys = "verdict", "reason", "culprit", "agreed", "skipped"
     report = {key: getattr(result, key) for key in keys}

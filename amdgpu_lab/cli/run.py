@@ -83,9 +83,9 @@ def _limit(options: argparse.Namespace) -> dict[str, Any]:
 def _launch(kernel: Function, options: argparse.Namespace) -> tuple[Report, _Arrays, list[Finding]]:
     if options.exec is not None or options.show:
         raise LabError("--exec and --show are for one wave, not for a launch")
-    given = [values.read_value(text, seed) for seed, text in enumerate(options.inputs)]
+    given = values.read_values(options.inputs)
     size = options.global_size or options.local_size or (64,)
-    local = options.local_size or (min(size[0], 64), *[1] * (len(size) - 1))
+    local = options.local_size or values.default_local_size(size)
     result = launch(kernel, given, global_size=size, local_size=local, **_limit(options))
     arrays = {f"arg{number}": value for number, value in enumerate(given) if np.ndim(value)}
     report = {"waves": result.waves, "instructions": result.instructions}

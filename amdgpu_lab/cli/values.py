@@ -39,6 +39,16 @@ def read_value(text: str, seed: int = 0) -> Any:
         raise LabError(f"cannot read the value '{text}': {error}", hint=hint) from None
 
 
+def read_values(texts: list[str]) -> list[Any]:
+    """A kernel's arguments. No two random arrays are the same."""
+    return [read_value(text, seed) for seed, text in enumerate(texts)]
+
+
+def default_local_size(global_size: tuple[int, ...]) -> tuple[int, ...]:
+    """Groups of up to 64 work-items, along the first dimension."""
+    return min(global_size[0], 64), *[1] * (len(global_size) - 1)
+
+
 def read_sizes(text: str) -> tuple[int, ...]:
     """`256`, or `16,16`."""
     return tuple(map(int, text.split(",")))

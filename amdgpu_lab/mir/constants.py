@@ -19,6 +19,13 @@ _SKIPS = "SAME", "NEXT", *(f"SKIP_{n}" for n in range(1, 7))
 _DELAY = re.compile(r"\.id0_(\w+?)(?:_skip_(\w+?)_id1_(\w+))?")
 
 
+def read_float(text: str) -> float:
+    """A decimal float, or a hexadecimal one, which IR writes as a double whatever its type."""
+    if not text.startswith("0x"):
+        return float(text)
+    return float(struct.unpack(">d", int(text, 16).to_bytes(8))[0])
+
+
 def typed_constant(type: str, text: str) -> TypedImm:
     """A constant in the spelling that LLVM prints: `i32 -1`, `float 1.000000e+00`."""
     try:
@@ -26,9 +33,7 @@ def typed_constant(type: str, text: str) -> TypedImm:
             number = signed(int(text), max(int(type[1:]), 1))
             text = str(bool(number)).lower() if type == "i1" else str(number)
         elif type in ("half", "bfloat", "float", "double") and text[:3] not in ("0xH", "0xR"):
-            is_hex = text.startswith("0x")
-            value = struct.unpack(">d", int(text, 16).to_bytes(8))[0] if is_hex else float(text)
-            text = _float_text(type, value)
+            text = _float_text(type, read_float(text))
     except (ValueError, OverflowError):
         raise TargetError(f"'{text}' is not a constant of type {type}") from None
     return TypedImm(type, text)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from dataclasses import dataclass
 from ..errors import ParseError
 from ..target.constants import float_bits
 from ..target.rounding import round_up
+from .constants import read_float
 from .limits import MAX_NESTING
 from .memory import pointer_bits
 from .names import NAME, unescape, unquote
@@ -214,9 +214,7 @@ def _scalar_bits(token: str, kind: str) -> int:
             return 1 if token == "true" else int(token)
         if token[:3] in ("0xH", "0xR"):
             return int(token[3:], 16)
-        # IR writes every other hexadecimal float as a double, whatever its type.
-        is_hex = token[:2] == "0x"
-        value = struct.unpack(">d", int(token, 16).to_bytes(8))[0] if is_hex else float(token)
+        value = read_float(token)
         return float_bits(value, "bf16" if kind == "bfloat" else f"f{_FLOAT_BITS[kind]}")
     except (ValueError, OverflowError):
         raise ParseError(f"cannot read the IR constant '{token}'") from None

@@ -49,6 +49,11 @@ class Log:
     # By rule and instruction id: the switched-off condition that would have stopped the rule.
     _waived: dict[tuple[str, int], str] = field(default_factory=dict)
 
+    @property
+    def may_optimize(self) -> bool:
+        """False at -O0, and for a function that is marked optnone."""
+        return self.optimize and "optnone" not in self.function.signature.attributes
+
     def applied(self, rule: str, reason: str, *instructions: Instruction, **details: Any) -> None:
         """Record a rewrite that has just been made. It owns every edit since the last one."""
         if not self.is_recording:

@@ -30,6 +30,10 @@ class Slot(NamedTuple):
     offset: int
     size: int
 
+    def label(self, number: int) -> str:
+        """What to call it in a message, given its position."""
+        return self.name if self.name and not self.name.isdecimal() else f"argument {number}"
+
 
 class Arguments(NamedTuple):
     data: bytes
@@ -89,7 +93,7 @@ def pack_arguments(
     if slots and slots[0].offset >= _BARE_HEADER and not kernel.subtarget.is_hsa:
         struct.pack_into("<9I", data, 0, *grid.groups, *grid.global_size, *grid.local_size)
     for number, (slot, value) in enumerate(zip(slots, values, strict=True)):
-        name = slot.name if slot.name and not slot.name.isdecimal() else f"argument {number}"
+        name = slot.label(number)
         if slot.kind == "local":
             start = round_up(lds_size, 16)
             raw, lds_size = start.to_bytes(4, "little"), start + _local_bytes(value, name)

@@ -52,7 +52,7 @@ def kernel_arguments(kernel: Function, trial: Trial) -> dict[str, Any]:
     """What `lab.launch` would be given, by name."""
     source, arguments = trial.arguments or Source(), dict[str, Any]()
     for number, slot in enumerate(slots_of(kernel)):
-        name = slot.name if slot.name and not slot.name.isdecimal() else f"argument {number}"
+        name = slot.label(number)
         keys = np.arange(max(_SHOWN_DWORDS, slot.size)) + (number << 16)
         if slot.kind == "global":
             arguments[name] = trial.memory(keys)

@@ -10,6 +10,8 @@ from ...target import PhysReg, RegClass, SubRegIndex
 from ...target.registers import subreg_indices
 from ..decisions import Log
 
+_LAST_ROUND = 2
+
 
 class StackRange(LiveRange):
     """Where a spill slot holds something, and the class of what that is."""
@@ -17,6 +19,11 @@ class StackRange(LiveRange):
     def __init__(self, reg_class: RegClass) -> None:
         super().__init__()
         self.reg_class = reg_class
+
+
+def is_last_round(log: Log) -> bool:
+    """llc allocates SGPRs, whole-wave VGPRs and other VGPRs in turn. A pass run alone does all."""
+    return log.instance in (None, _LAST_ROUND)
 
 
 def shared_intervals(function: Function, log: Log) -> LiveIntervals:

@@ -21,11 +21,10 @@ exec at the top of a block, so that it loads every lane that is about to run.
 from __future__ import annotations
 
 from ...mir import Function
+from ..common.allocation import is_last_round
 from ..decisions import Log
 from .allocator import Allocator
 from .blocks import allocate_block
-
-_LAST_ROUND = 2
 
 
 def run(function: Function, log: Log) -> None:
@@ -36,7 +35,7 @@ def run(function: Function, log: Log) -> None:
     for block in function.blocks:
         allocate_block(allocator, block)
     function.properties["isSSA"] = False
-    if log.instance in (None, _LAST_ROUND):
+    if is_last_round(log):
         function.virtual_registers = []
         function.live_ins = [(register, None) for register, _ in function.live_ins]
         function.properties["noVRegs"] = True

@@ -25,8 +25,7 @@ def wait_on_entry(function: Function, log: Log) -> None:
 def finish_program(function: Function, ends_with_stores: list[Instruction], log: Log) -> None:
     if any(instruction.opcode.is_scalar_store for instruction in function.instructions()):
         write_back_scalar_cache(function, log)
-    is_optimised = log.optimize and "optnone" not in function.signature.attributes
-    if is_optimised and function.subtarget.generation >= 11:
+    if log.may_optimize and function.subtarget.generation >= 11:
         release_vgprs(function, ends_with_stores, log)
 
 

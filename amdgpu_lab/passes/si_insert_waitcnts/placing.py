@@ -56,7 +56,7 @@ def place_wait(
 def _with_existing(need: Need, existing: list[Instruction], log: Log) -> Wait:
     """A wait that a person wrote is kept. A soft one may go if nothing is in flight."""
     wait = need.wait
-    may_relax = log.optimize and "optnone" not in log.function.signature.attributes
+    may_relax = log.may_optimize
     for old in filter(wait_name, existing):
         asked = read_wait(old)
         is_relaxed = may_relax and old.name.endswith("_soft")

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from ...mir import Dominators, Function, Instruction, Reg, StackSlot, VirtReg, build
 from ...target import PhysReg
+from ...wording import lane_span
 from ..common.flags import implicit_def, implicit_use
 from ..common.spills import WHOLE_WAVE, count_spill, is_scalar_spill, spilled_slot
 from ..common.whole_wave import Lane, take_fixed_lane
@@ -120,4 +121,4 @@ def _describe(lanes: list[Lane]) -> str:
     (vgpr, first), (last_vgpr, last) = lanes[0], lanes[-1]
     if vgpr is not last_vgpr:
         return f"lane {first} of {vgpr} through lane {last} of {last_vgpr}"
-    return f"{f'lanes {first}-{last}' if last > first else f'lane {first}'} of {vgpr}"
+    return f"{lane_span(first, last)} of {vgpr}"

@@ -33,7 +33,7 @@ CONDITIONS = {
 
 
 def run(function: Function, log: Log) -> None:
-    optimize = log.optimize and "optnone" not in function.signature.attributes
+    optimize = log.may_optimize
     for block in function.blocks:
         homes = Homes(block)
         for instruction in block:

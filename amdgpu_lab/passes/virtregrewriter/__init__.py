@@ -16,20 +16,18 @@ from ...analysis.intervals.ranges import operands_of
 from ...errors import PassError
 from ...mir import Function, Instruction, Reg
 from ...target import NOREG, PhysReg
-from ..common.allocation import shared_assignment, shared_intervals
+from ..common.allocation import is_last_round, shared_assignment, shared_intervals
 from ..common.flags import mark_defined
 from ..decisions import Log
 from .bundles import unbundle_copies
 from .liveness import Liveness
-
-_LAST_ROUND = 2
 
 
 def run(function: Function, log: Log) -> None:
     assignment = shared_assignment(log)
     chosen = {function.virtual_registers[index]: assignment[index] for index in sorted(assignment)}
     chosen = {register: place for register, place in chosen.items() if register.operands}
-    is_last = log.instance in (None, _LAST_ROUND)
+    is_last = is_last_round(log)
     if is_last:
         _refuse_unassigned(function, assignment)
     liveness = Liveness(shared_intervals(function, log), chosen)

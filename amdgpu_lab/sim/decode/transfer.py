@@ -113,10 +113,6 @@ def gather(waves: Waves, instruction: Instruction, readers: Sequence[Reader]) ->
     ]
 
 
-def _amount(size: int) -> str:
-    return counted(size, "byte")
-
-
 def load_into(
     instruction: Instruction, targets: Sequence[Target], addressing: Addressing, size: int
 ) -> Step:
@@ -128,7 +124,7 @@ def load_into(
             receive(waves, target, loaded)
 
     keys = tuple(target.key for target in targets)
-    return Step(run, instruction, keys, f"Loads {_amount(size)} from {addressing.text}")
+    return Step(run, instruction, keys, f"Loads {counted(size, 'byte')} from {addressing.text}")
 
 
 def load(
@@ -174,7 +170,9 @@ def store_from(
             access.store(start, count, data)
         waves.machine.observe(waves, "store", pieces, values)
 
-    return Step(run, instruction, (), f"Stores {_amount(size)} of {name} to {addressing.text}")
+    return Step(
+        run, instruction, (), f"Stores {counted(size, 'byte')} of {name} to {addressing.text}"
+    )
 
 
 def store(
