@@ -13,6 +13,7 @@ import numpy as np
 
 from ..errors import SimulationError
 from ..mir import Function, Module, only_function
+from ..wording import counted
 from . import abi, usage
 from .arguments import dispatch_packet, pack_arguments, queue
 from .findings import Finding
@@ -50,7 +51,7 @@ class Launch:
     def __repr__(self) -> str:
         kinds = ", ".join(f"{count:,} {kind}" for kind, count in self.counts.items())
         return "\n".join([
-            f"{self.kernel.name}: {self.waves:,} wave{'s' * (self.waves != 1)} ran "
+            f"{self.kernel.name}: {counted(self.waves, 'wave')} ran "
             f"{self.instructions:,} instructions, with {self.utilisation:.0%} of lanes active",
             f"  {kinds}",
             *(f"  {finding}" for finding in self.findings),
@@ -133,9 +134,8 @@ def _kernel_in(code: Function | Module) -> Function:
 def _check_shape(kernel: Function, grid: Grid) -> None:
     """The compiler has relied on these promises, so breaking one would give wrong results."""
     metadata, attributes = kernel.info.get("metadata", {}), kernel.signature.attributes
-    most = metadata.get(".max_flat_workgroup_size") or int(
-        attributes.get("amdgpu-flat-work-group-size", "1,1024").split(",")[-1]
-    )
+    declared = attributes.get("amdgpu-flat-work-group-size", "1,1024")
+    most = metadata.get(".max_flat_workgroup_size") or int(declared.split(",")[-1])
     if math.prod(grid.local_size) > most:
         raise SimulationError(
             f"{kernel.name} was compiled for work-groups of at most {most} work-items",

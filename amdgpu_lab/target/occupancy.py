@@ -10,6 +10,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 
+from .rounding import divide_up, round_down, round_up
 from .subtarget import Subtarget
 
 MAX_WORK_GROUP_SIZE = 1024
@@ -18,14 +19,6 @@ _SGPRS_WITH_INIT_BUG = 96
 # (the most SGPRs a wave may use, the waves that then fit), before gfx8 and from gfx8 to gfx9.
 _EARLY_SGPR_STEPS = (48, 10), (56, 9), (64, 8), (72, 7), (80, 6), (128, 5)
 _SGPR_STEPS = (80, 10), (88, 9), (100, 8), (128, 7)
-
-
-def round_up(number: int, granule: int) -> int:
-    return -(-number // granule) * granule
-
-
-def _round_down(number: int, granule: int) -> int:
-    return number // granule * granule
 
 
 @dataclass(frozen=True)
@@ -100,7 +93,7 @@ class Resources:
         return min(below + 1, self.addressable_vgprs)
 
     def _vgpr_share(self, waves: int) -> int:
-        return _round_down(self.total_vgprs // waves, self.vgpr_granule)
+        return round_down(self.total_vgprs // waves, self.vgpr_granule)
 
     # Scalar registers
 
@@ -142,7 +135,7 @@ class Resources:
     def _sgpr_share(self, waves: int) -> int:
         total, granule = (800, 16) if self.subtarget.generation >= 8 else (512, 8)
         trap = _TRAP_HANDLER_SGPRS if self.subtarget.has("trap-handler") else 0
-        return _round_down(max(total // waves - trap, 0), granule)
+        return round_down(max(total // waves - trap, 0), granule)
 
     @property
     def may_replay(self) -> bool:
@@ -184,7 +177,7 @@ class Resources:
         return max(sizes, default=32768) * (2 if self._spans_two_units else 1)
 
     def waves_in_group(self, size: int) -> int:
-        return -(-size // self.subtarget.wave_size)
+        return divide_up(size, self.subtarget.wave_size)
 
     def waves_by_groups(self, lds: int, group_sizes: tuple[int, int]) -> int:
         """The waves on the fullest SIMD, for the best work-group size in a range.
@@ -203,7 +196,7 @@ class Resources:
         if resident < small * groups(small):
             # As many groups as at the smallest size, each grown into the slots that are left.
             resident = groups(small) * min(slots // groups(small), large)
-        return max(1, min(-(-resident // self.simds), self.max_waves))
+        return max(1, min(divide_up(resident, self.simds), self.max_waves))
 
 
 @dataclass(frozen=True)

@@ -8,3 +8,7 @@ def divide_up(number: int, granule: int) -> int:
 
 def round_up(number: int, granule: int) -> int:
     return divide_up(number, granule) * granule
+
+
+def round_down(number: int, granule: int) -> int:
+    return number // granule * granule

@@ -12,8 +12,9 @@ from pygments.lexer import Lexer
 from pygments.token import STANDARD_TYPES, Text
 
 from ..mir import Block, Function, Instruction, Line, Module, listing
+from ..wording import counted
 from .lexers import AssemblyLexer, MirLexer
-from .markup import card, count, heading, paragraph, scrolling
+from .markup import card, heading, paragraph, scrolling
 
 Token = tuple[str, str]  # A CSS class, or "" for none, and the text.
 MOST_LINES = 2000  # More than this makes a notebook slow to scroll and to save.
@@ -82,13 +83,13 @@ def listing_html(function: Function, marked: Collection[int] = (), most: int = M
     lines = listing(function)
     html = lines_html(lines[:most], function.language, marked)
     if len(lines) > most:
-        rest = count(len(lines) - most, "more line")
+        rest = counted(len(lines) - most, "more line")
         html += paragraph(f"… and {rest}: print() shows the whole function.", "muted")
     return html if len(lines) <= _SHORT else scrolling(f"Code of {function.name}", html)
 
 
 def function_heading(function: Function) -> str:
-    size = count(sum(1 for _ in function.instructions()), "instruction")
+    size = counted(sum(1 for _ in function.instructions()), "instruction")
     language = "assembly" if function.language == "asm" else "MIR"
     return heading(function.name, language, str(function.subtarget), size)
 
@@ -110,4 +111,4 @@ def module_html(module: Module) -> str:
     )
     if len(module) > len(shown):
         body += paragraph(f"… and {len(module) - len(shown):,} more: see .names", "muted")
-    return card(heading(Path(module.source.name).name, count(len(module), "function")), body)
+    return card(heading(Path(module.source.name).name, counted(len(module), "function")), body)

@@ -11,8 +11,9 @@ import pandas as pd
 from ..errors import LabError, UnknownName
 from ..mir import Instruction
 from ..passes import Decision, PassResult, find_pass, pass_names
+from ..wording import counted
 from .code import Token, inline_code, instruction_texts, tokens, tokens_html
-from .markup import card, count, heading, paragraph
+from .markup import card, heading, paragraph
 from .table import make_table
 
 _REGISTER = re.compile(r"([%$][\w-]+(?:\.\w+)*)")
@@ -130,7 +131,7 @@ class Explanation:
         body = "".join(map(self._case_html, self._cases[:_MOST_MATCHES]))
         if (rest := len(self._cases) - _MOST_MATCHES) > 0:
             body += paragraph(
-                f"… and {count(rest, 'more instruction')}: print() shows all.", "muted"
+                f"… and {counted(rest, 'more instruction')}: print() shows all.", "muted"
             )
         known = find_pass(self.pass_name).conditions if self.pass_name in pass_names() else {}
         for name in filter(known.__contains__, self.conditions):

@@ -9,8 +9,9 @@ from html import escape
 from itertools import zip_longest
 
 from ..mir import Function, Line, listing
+from ..wording import counted
 from .code import MOST_LINES, Token, line_html, tokens, tokens_html
-from .markup import FLUSH_LEFT, count, paragraph, scrolling
+from .markup import FLUSH_LEFT, paragraph, scrolling
 
 Pair = tuple[Line | None, Line | None]
 Run = tuple[bool, list[Token]]  # Some words, and whether they are the ones that differ.
@@ -99,7 +100,7 @@ def differ(old: Line | None, new: Line | None) -> bool:
 
 
 def _gap(lines: int, noun: str) -> list[str]:
-    return [f'<tr><td class="lab-gap" colspan="2">⋯ {count(lines, noun)}</td></tr>'] * (lines > 0)
+    return [f'<tr><td class="lab-gap" colspan="2">⋯ {counted(lines, noun)}</td></tr>'] * (lines > 0)
 
 
 def _cells(old: Line | None, new: Line | None, old_language: str, new_language: str) -> str:

@@ -9,9 +9,9 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
 
 from ..errors import LabError
 from ..sim import Trace
+from ..wording import counted
 from .arguments import Run, as_trace
 from .code import block_name
-from .markup import count
 from .plot import BLUE, INK, MUTED, PANEL, PURPLE, Plot, mark_spans, new_plot
 from .timeline import activity, trips
 
@@ -31,11 +31,11 @@ def plot_exec(run: Run, start: int = 0, stop: int | None = None) -> Plot:
     trace = as_trace(run)
     steps = range(len(trace))[start:stop]
     if not steps:
-        raise LabError(f"there is nothing to plot: the run has {count(len(trace), 'step')}")
+        raise LabError(f"there is nothing to plot: the run has {counted(len(trace), 'step')}")
     masks, is_work = trace.exec_before[start:stop], trace.is_per_lane[start:stop]
     shares = np.bitwise_count(masks) / trace.wave_size
     at_work = f"{shares[is_work].mean():.0%} of lanes at work" if is_work.any() else "all scalar"
-    summary = f"{trace.function.name}: {count(len(steps), 'step')}, {at_work}"
+    summary = f"{trace.function.name}: {counted(len(steps), 'step')}, {at_work}"
     with new_plot(f"exec mask of {summary}", height=4.6) as plot:
         loops, lanes, work = plot.subplots(3, sharex=True, height_ratios=[0.55, 7, 2])
         _draw_lanes(lanes, trace, steps)

@@ -66,8 +66,3 @@ def bar(share: float, colour: str) -> str:
     """A small bar to stand beside a number. `colour` is one of the stylesheet's."""
     style = f"--share:{share:.0%};--colour:var(--{escape(colour)})"
     return f'<span class="lab-bar" style="{style}"></span>'
-
-
-def count(number: int, noun: str) -> str:
-    """ "1 lane", "2 lanes"."""
-    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -9,9 +9,10 @@ from html import escape
 from ..check.against_llc import Comparison
 from ..mir import Line
 from ..passes import Decision, PassResult
+from ..wording import counted
 from .decisions import condition_html, sentence_html, tally
 from .diff import diff_html, differ
-from .markup import card, count, heading, paragraph, scrolling, table
+from .markup import card, heading, paragraph, scrolling, table
 
 MOST_DECISIONS = 300
 _MOST_BADGES = 6
@@ -87,7 +88,8 @@ class _Links:
         ]
         html = table(["", "Rule", "Why, or why not"], rows, numeric=[0])
         if rest := len(self.decisions) - len(rows):
-            html += paragraph(f"… and {count(rest, 'more row')} in lab.decisions(result)", "muted")
+            more = f"… and {counted(rest, 'more row')} in lab.decisions(result)"
+            html += paragraph(more, "muted")
         return _highlighting(len(rows)) + scrolling("Decisions", html)
 
 

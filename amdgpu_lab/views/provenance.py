@@ -14,8 +14,9 @@ from ..errors import LabError
 from ..passes.pipeline.compilation import Compilation
 from ..passes.pipeline.emit import Line
 from ..passes.pipeline.provenance import Event
+from ..wording import counted
 from .code import inline_code, tokens
-from .markup import card, count, heading, stylesheet, table
+from .markup import card, heading, stylesheet, table
 from .widget import View, script
 
 _CLUTTER = re.compile(r",? implicit[^,]*|\b(?:killed|dead|renamable) ")
@@ -90,7 +91,7 @@ def origins(compilation: Compilation) -> dict[int, str]:
 
 
 def _title(compilation: Compilation) -> str:
-    size = count(len(origins(compilation)), "instruction")
+    size = counted(len(origins(compilation)), "instruction")
     return heading(compilation.final.name, "-O0", str(compilation.final.subtarget), size)
 
 

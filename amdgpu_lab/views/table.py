@@ -6,8 +6,9 @@ from html import escape
 
 import pandas as pd
 
+from ..wording import counted
 from .code import MOST_LINES, inline_code
-from .markup import bar, card, count, heading, paragraph, scrolling, table
+from .markup import bar, card, heading, paragraph, scrolling, table
 
 
 class Table(pd.DataFrame):
@@ -33,10 +34,10 @@ class Table(pd.DataFrame):
                 _add_bars(rows, position, shown.iloc[:, position].tolist(), colour)
         html = table([str(name) for name in shown.columns], rows, numeric)
         if len(self) > len(shown):
-            html += paragraph(f"… and {count(len(self) - len(shown), 'more row')}", "muted")
+            html += paragraph(f"… and {counted(len(self) - len(shown), 'more row')}", "muted")
         title = self.attrs.get("title", "")
         body = scrolling(title or "Table", html) if len(self) else paragraph("None.", "muted")
-        return card(title and heading(title, count(len(self), "row")), body)
+        return card(title and heading(title, counted(len(self), "row")), body)
 
 
 def make_table(

@@ -5,8 +5,9 @@ from __future__ import annotations
 from html import escape
 
 from ..sim import Finding, Launch, Trace
+from ..wording import counted
 from .code import inline_code, instruction_texts
-from .markup import bar, card, count, heading, paragraph, scrolling, table
+from .markup import bar, card, heading, paragraph, scrolling, table
 
 _STEPS_SHOWN = 32
 
@@ -27,11 +28,13 @@ def trace_html(trace: Trace, note: str = "lab.step(trace) goes through it lane b
     body = _findings_html(trace.findings)
     columns = "Step", "Instruction", "Exec after", "What happened"
     body += scrolling("The first steps", table(columns, rows, numeric=[0]))
-    rest = f"… and {count(len(trace) - len(rows), 'more step')}. " * (len(trace) > len(rows))
-    facts = str(trace.function.subtarget), count(len(trace), "step")
-    loops = [f"waterfall of {count(len(run.iterations), 'iteration')}" for run in trace.waterfalls]
+    rest = f"… and {counted(len(trace) - len(rows), 'more step')}. " * (len(trace) > len(rows))
+    facts = str(trace.function.subtarget), counted(len(trace), "step")
+    loops = [
+        f"waterfall of {counted(len(run.iterations), 'iteration')}" for run in trace.waterfalls
+    ]
     if len(loops) > 2:
-        loops = [count(len(loops), "waterfall")]
+        loops = [counted(len(loops), "waterfall")]
     title = heading(f"Run of {trace.function.name}", *facts, *loops)
     return card(title, body + paragraph(rest + note, "muted"))
 
@@ -42,7 +45,7 @@ def launch_html(launch: Launch) -> str:
         [kind, f"{number:,}", f"{number / total:.0%}{bar(number / total, 'blue')}"]
         for kind, number in launch.counts.items()
     ]
-    facts = count(launch.waves, "wave"), count(launch.instructions, "instruction")
+    facts = counted(launch.waves, "wave"), counted(launch.instructions, "instruction")
     at_work = f"{launch.utilisation:.0%} of lanes at work"
     title = heading(f"Launch of {launch.kernel.name}", *facts, at_work)
     body = table(["Kind of instruction", "Run", "Share"], rows, numeric=[1, 2])

@@ -9,6 +9,7 @@ from ...mir import FrameIndex, Function, Imm, Instruction, Operand, Reg, RegMask
 from ...mir.old_names import last_version_with
 from ...mir.operands import Metadata
 from ...target import NOREG, OperandInfo, PhysReg, RegClass, is_inline_constant
+from ...wording import counted
 from .report import problem
 from .scalar_inputs import scalar_input_problems
 
@@ -47,7 +48,7 @@ def _count(instruction: Instruction) -> VerifyError | None:
     hint = f"it is written {f'{results} = ' * bool(results)}{opcode} {sources}".rstrip()
     if extra and "cpol" in opcode.positions:
         hint += "; if an older LLVM wrote this, its layout is one that cannot be upgraded"
-    wanted = f"{len(declared)} operand{'s' * (len(declared) != 1)}"
+    wanted = counted(len(declared), "operand")
     cause = f"{opcode} takes {wanted}{', results included' * bool(results)}, but has {len(given)}"
     return problem(instruction, cause, hint)
 

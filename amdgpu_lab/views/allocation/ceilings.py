@@ -11,6 +11,7 @@ from ...analysis.budget import budget, initialises_flat_scratch
 from ...analysis.pressure import FILES, LiveValue, Pressure, PressurePoint
 from ...mir import Function, VirtReg
 from ...target.occupancy import Resources
+from ...wording import counted
 from ..plot import MUTED, RED
 from .bars import joined
 
@@ -43,7 +44,7 @@ def draw_ceilings(axes: Axes, function: Function, file: str, peak: int) -> None:
         axes.axhline(most, color=MUTED, linewidth=0.6, linestyle=(0, (1, 3)))
     if shown:
         right = axes.secondary_yaxis("right")
-        names = [f"≤ {most}: {steps[most]} wave{'s' * (steps[most] > 1)}" for most in shown]
+        names = [f"≤ {most}: {counted(steps[most], 'wave')}" for most in shown]
         right.set_yticks(shown, names, fontsize=9)
         right.spines["right"].set_visible(False)
     if allowed <= top:

@@ -14,9 +14,10 @@ from ...analysis.liveness import operand_lanes, whole_lanes
 from ...analysis.pressure import FILES, Pressure
 from ...errors import LabError
 from ...mir import Function, Instruction, Reg, Register, VirtReg
+from ...wording import counted
 from ..arguments import Code, as_file, as_function
 from ..code import MOST_LINES, block_name, instruction_texts, tokens_html
-from ..markup import card, count, heading, paragraph, scrolling, stylesheet
+from ..markup import card, heading, paragraph, scrolling, stylesheet
 from ..widget import View, script
 from .bars import MIDDLE, Bar, brief_tokens, dwords_in, joined, stretches
 
@@ -84,7 +85,7 @@ class LiveRanges(View):
         return f"<live ranges of {self._function.name}: {self._tally()}>"
 
     def _tally(self) -> str:
-        return f"{count(len(self._ranges[self.file]), 'range')} in {self.file.upper()}s"
+        return f"{counted(len(self._ranges[self.file]), 'range')} in {self.file.upper()}s"
 
     def still_html(self) -> str:
         """The same chart in characters."""

@@ -8,9 +8,11 @@ from html import escape
 from ...analysis.budget import work_group_sizes
 from ...analysis.resources import occupancy_of, register_counts
 from ...mir import Function
-from ...target.occupancy import Occupancy, Resources, round_up
+from ...target.occupancy import Occupancy, Resources
+from ...target.rounding import round_up
+from ...wording import counted
 from ..arguments import Code, as_function
-from ..markup import card, count, heading, paragraph, table
+from ..markup import card, heading, paragraph, table
 
 
 @dataclass(frozen=True, repr=False)
@@ -52,7 +54,7 @@ class OccupancyCard(Occupancy):
             "VGPRs": f"{self.vgprs}{rounding} of the SIMD's {resources.total_vgprs}",
             "SGPRs": str(self.sgprs),
             "LDS": f"{self.lds:,} of {resources.lds_bytes:,} bytes for each work-group",
-            "work-group size": f"{'up to ' * (least < most)}{count(most, 'work-item')}",
+            "work-group size": f"{'up to ' * (least < most)}{counted(most, 'work-item')}",
         }
 
     def _advice(self) -> str:
@@ -63,7 +65,7 @@ class OccupancyCard(Occupancy):
         if self._is_padded():
             return "It asks for no more (amdgpu-waves-per-eu), so it is padded with registers."
         savings = (
-            f"{count(number, 'byte')} of LDS" if name == "LDS" else count(number, name[:-1])
+            f"{counted(number, 'byte')} of LDS" if name == "LDS" else counted(number, name[:-1])
             for name, number in self.to_gain_a_wave.items()
         )
         return f"To fit more waves, save {' and '.join(savings)}."

@@ -6,12 +6,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ...analysis.budget import budget, first_units
+from ...analysis.budget import budget
 from ...analysis.live_units import UnitLiveness, registers_in, units_clobbered
 from ...mir import Function
 from ...passes import Decision, PassResult
 from ...passes.greedy.journal import Point, RangeState, format_weight
-from ...target import PhysReg
+from ...target import PhysReg, first_units
 from ..decisions import sentence_tokens
 from ..replay import Key, lines_of, replay
 from .bars import MIDDLE, Bar, brief_tokens, dwords_in, joined, stretches

@@ -10,8 +10,9 @@ import traitlets
 from ...analysis.budget import budget
 from ...errors import LabError
 from ...passes.greedy.record import Allocation
+from ...wording import counted
 from ..decisions import sentence_html
-from ..markup import card, count, heading, paragraph, scrolling, stylesheet, table
+from ..markup import card, heading, paragraph, scrolling, stylesheet, table
 from ..rewrites import MOST_STEPS
 from ..widget import View, script
 from .rounds import RoundChart
@@ -72,7 +73,7 @@ def _record(allocation: Allocation) -> dict[str, Any]:
 def _budget_text(allocation: Allocation) -> str:
     allowed = budget(allocation.before)
     files = {"SGPR": allowed.sgprs, "VGPR": allowed.vgprs, "AGPR": allowed.agprs}
-    return "budget: " + ", ".join(count(most, name) for name, most in files.items() if most)
+    return "budget: " + ", ".join(counted(most, name) for name, most in files.items() if most)
 
 
 def allocation_html(allocation: Allocation) -> str:
@@ -92,6 +93,6 @@ def _steps_html(allocation: Allocation, *, with_plain: bool) -> str:
         body += paragraph(f"… and {len(steps) - len(rows):,} more.", "muted")
     if not with_plain:
         plain = sum(each.rule in PLAIN_RULES for each in decisions)
-        body += paragraph(f"In {count(plain, 'step')}, a range took a free register.", "muted")
-    facts = count(len(decisions), "step"), _budget_text(allocation)
+        body += paragraph(f"In {counted(plain, 'step')}, a range took a free register.", "muted")
+    facts = counted(len(decisions), "step"), _budget_text(allocation)
     return card(heading(f"Allocation of {allocation.before.name}", *facts), body)

@@ -8,7 +8,8 @@ import traitlets
 
 from ...errors import LabError
 from ...sim import Trace
-from ..markup import count, stylesheet
+from ...wording import counted
+from ..markup import stylesheet
 from ..trace import trace_html
 from ..widget import View, script
 from .program import describe
@@ -79,7 +80,7 @@ class Stepper(View):
     def offline_state(self) -> dict[str, Any]:
         if len(self.trace) > MOST_STEPS_EXPORTED:
             raise LabError(
-                f"this run has {count(len(self.trace), 'step')}, "
+                f"this run has {counted(len(self.trace), 'step')}, "
                 f"and the most that one page holds is {MOST_STEPS_EXPORTED:,}",
                 hint="trace a run on a smaller input",
             )
