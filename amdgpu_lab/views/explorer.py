@@ -80,7 +80,7 @@ class Explorer(View):
         return f"<explorer of the {repr(self.pipeline).strip('<>')}>"
 
     @traitlets.validate("position")
-    def _within_the_pipeline(self, proposal: Any) -> int:
+    def _within_the_pipeline(self, proposal: dict[str, int]) -> int:
         return max(0, min(int(proposal["value"]), len(self.pipeline.snapshots) - 1))
 
     @traitlets.observe("position")

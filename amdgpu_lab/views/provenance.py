@@ -142,7 +142,7 @@ class ProvenanceView(View):
         return f"<provenance of {self.compilation.final.name}, at line {self.line}>"
 
     @traitlets.validate("line")
-    def _is_an_instruction(self, proposal: Any) -> int:
+    def _is_an_instruction(self, proposal: dict[str, int]) -> int:
         return min(self._known, key=lambda number: abs(number - int(proposal["value"])))
 
     @traitlets.observe("line")
