@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..analysis.pressure import FILES
 from ..errors import LabError
-from ..mir import Function, Module
+from ..mir import Function, Module, only_function
 from ..passes import PassResult
 from ..passes.greedy.record import Allocation
 from ..sim import Launch, Trace
@@ -17,15 +17,7 @@ def as_function(code: Code) -> Function:
     """A function, the only function of a module, or what a pass or an allocation left."""
     if isinstance(code, PassResult | Allocation):
         return code.after
-    if isinstance(code, Module):
-        if len(code) == 1:
-            return code[0]
-        hint = f"choose one, as in module[{code[0].name!r}]" if len(code) else ""
-        raise LabError(f"{code.source.name} has {len(code)} functions", hint=hint)
-    if not isinstance(code, Function):
-        hint = "get one from lab.example(name), lab.load(path) or lab.parse(text)"
-        raise LabError(f"expected a function, not {type(code).__name__}", hint=hint)
-    return code
+    return only_function(code)
 
 
 def as_file(name: str) -> str:

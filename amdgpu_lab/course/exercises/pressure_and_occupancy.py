@@ -51,8 +51,10 @@ def fit_in_24(answer: object) -> str:
         hint = "Use up a loaded tuple before you load another. The pressure peaks at this line."
         if peak and peak.during.vgpr <= MOST_VGPRS:
             hint = (
-                "The pressure is low enough, but a load finds no four free neighbours. Load later."
+                "The pressure is low enough, but a load finds no four free neighbours. "
+                "Add up one more tuple before the last loads."
             )
+            peak = None
         raise Wrong(f"It takes {used} VGPRs.", hint, instruction=peak.instruction if peak else None)
     return f"{used} VGPRs, so ten waves fit. LLVM's scheduler weighs the same two aims."
 
