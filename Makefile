@@ -14,7 +14,7 @@ lint: .venv/installed-lint
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-cache
 
 examples: .venv/installed-base  ## Remake the compiler output in data/; needs LLVM 22
 	$(BIN)/python tools/make_examples.py

@@ -26,6 +26,7 @@ from amdgpu_lab.passes import pass_names
 
 TARGET_FLAGS = "mtriple", "march", "mcpu", "mattr"
 PASS_FLAGS = "run-pass", "start-before", "start-after", "stop-before", "stop-after"
+OUTCOMES = "Same, changed", "Same, unchanged", "Different", "Refused"
 # These tidy up after another pass, which is the one that a test is about.
 FOLLOWERS = "dead-mi-elimination", "virtregrewriter"
 
@@ -100,20 +101,21 @@ def main() -> None:
     options = parser.parse_args()
     paths = sorted(options.tests.rglob("*.mir"))
     todo = [(p, *case) for p in paths for case in cases(p) if case[0] in (options.passes or case)]
-    tally: dict[str, Counter[tuple[bool, bool]]] = defaultdict(Counter)
+    tally: dict[str, Counter[str]] = defaultdict(Counter)
     for path, name, target, flags in tqdm(todo, leave=False, disable=None):
-        text = path.read_text()
-        before, got = bodies(target, text), bodies(target, ours([*target, *flags], path))
+        text, result = path.read_text(), ours([*target, *flags], path)
+        before, got = bodies(target, text), bodies(target, result)
         for function, body in bodies(target, llc([*target, *flags], text)).items():
-            is_same = got.get(function) == body
-            tally[name][body != before.get(function), is_same] += 1
-            if options.verbose and not is_same:
+            if got.get(function) == body:
+                outcome = "Same, unchanged" if body == before.get(function) else "Same, changed"
+            else:
+                outcome = "Different" if result else "Refused"
+            tally[name][outcome] += 1
+            if options.verbose and outcome == "Different":
                 tqdm.write(f"differs: {path.name} {function} {' '.join(target + flags)}")
-    print("| Pass | Functions that llc changes | That it leaves alone |\n| --- | ---: | ---: |")
+    print(f"| Pass | {' | '.join(OUTCOMES)} |\n| --- |{' ---: |' * len(OUTCOMES)}")
     for name, counts in sorted(tally.items()):
-        totals = [(counts[c, True], counts[c, True] + counts[c, False]) for c in (True, False)]
-        cells = [f"{same} of {total}" if total else "" for same, total in totals]
-        print(f"| `{name}` | {' | '.join(cells)} |")
+        print(f"| `{name}` | {' | '.join(str(counts[outcome]) for outcome in OUTCOMES)} |")
 
 
 if __name__ == "__main__":

@@ -9,6 +9,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+import nbformat
+from nbformat.sign import NotebookNotary
+
 from ..course.files import course_folder
 
 _FIRST_PAGE = "00_index.ipynb"
@@ -32,6 +35,7 @@ def main(arguments: list[str]) -> int:
         print(f"Kept your {path}; delete it to get the original back.")
     if options.copy_only:
         return 0
+    trust_lessons()
     command = [sys.executable, "-m", "jupyterlab", _FIRST_PAGE]
     # Ctrl-C reaches JupyterLab too, which asks before it stops.
     with subprocess.Popen(command, cwd=options.folder) as server:
@@ -56,3 +60,13 @@ def copy_course(folder: Path) -> list[Path]:
             elif not copy.is_file() or copy.read_bytes() != original.read_bytes():
                 kept.append(name)
     return kept
+
+
+def trust_lessons() -> None:
+    """Jupyter strips the styles from stored output unless it trusts the notebook.
+
+    Trust goes by content, so this covers the lessons as shipped and nothing else.
+    """
+    notary = NotebookNotary()
+    for path in course_folder("notebooks").glob("*.ipynb"):
+        notary.sign(nbformat.read(path, as_version=4))

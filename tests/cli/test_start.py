@@ -3,7 +3,10 @@ import sys
 import zipfile
 from pathlib import Path
 
-from amdgpu_lab.cli import main
+import nbformat
+from nbformat.sign import NotebookNotary
+
+from amdgpu_lab.cli import main, start
 
 ROOT = Path(__file__).parents[2]
 
@@ -44,3 +47,12 @@ def test_the_wheel_works_outside_the_checkout(tmp_path):
     output = subprocess.check_output([sys.executable, "-c", program], cwd=site, text=True)
     assert f"{site / 'amdgpu_lab/__init__.py'} True" in output
     assert (site / "course/01_tour.ipynb").exists()
+
+
+def test_only_the_lessons_as_shipped_are_trusted(tmp_path, monkeypatch):
+    monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path))
+    start.trust_lessons()
+    lesson = nbformat.read(ROOT / "notebooks/01_tour.ipynb", as_version=4)
+    assert NotebookNotary().check_signature(lesson)
+    lesson.cells[0].source += "!"
+    assert not NotebookNotary().check_signature(lesson)
