@@ -5,6 +5,7 @@ from __future__ import annotations
 import codecs
 import re
 import struct
+import warnings
 
 from ..errors import ParseError
 from ..mir.ir import GlobalVariable
@@ -80,6 +81,7 @@ def _float(text: str, code: str) -> bytes:
 
 def _unescape(text: str) -> bytes:
     try:
-        return codecs.decode(text.encode(), "unicode_escape").encode("latin-1")
-    except UnicodeError:
+        with warnings.catch_warnings(action="error"):
+            return codecs.decode(text.encode(), "unicode_escape").encode("latin-1")
+    except (UnicodeError, DeprecationWarning):
         raise ParseError("this string has an escape that stands for no byte") from None
