@@ -27,7 +27,7 @@ class RegisterCounts:
 
 def register_counts(function: Function) -> RegisterCounts:
     counts, special = dict.fromkeys(("sgpr", "vgpr", "agpr"), 0), set()
-    for register in {each for reached in _reached(function) for each in _named(reached)}:
+    for register in {each for reached in with_callees(function) for each in _named(reached)}:
         if register.file in counts:
             counts[register.file] = max(
                 counts[register.file], register.index + len(register.dwords)
@@ -54,7 +54,7 @@ def occupancy_of(function: Function) -> Occupancy:
     )
 
 
-def _reached(function: Function) -> list[Function]:
+def with_callees(function: Function) -> list[Function]:
     """The function, and those of its module whose addresses it or they take."""
     found = [function]
     for caller in found:

@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 import pytest
+from oracle import bodies, llc
 
 import amdgpu_lab as lab
 from amdgpu_lab.course.examples import catalogue
@@ -46,6 +47,40 @@ def test_the_card_names_the_limit(name, mcpu, limit, advice):
     html = lab.occupancy(lab.example(name, "asm", mcpu=mcpu))._repr_html_()
     assert re.findall(r"<tr><td[^>]*>(\w+)</td>.*the limit", html) == limit
     assert advice in html
+
+
+@pytest.mark.needs("llc-22")
+@pytest.mark.parametrize(
+    ("name", "budget"),
+    [
+        ("crowded_loop", {"vgprs": 4}),
+        ("wide_tuples", {"sgprs": 28}),
+        ("wide_tuples", {"sgprs": 24}),
+        ("curves", {"vgprs": 32}),
+    ],
+)
+def test_the_lessons_allocations_and_their_cards_are_llcs(name, budget):
+    allocation = lab.allocate(lab.example(name), **budget)
+    text, start = allocation.before.to_mir(), "-start-before=greedy,0"
+    theirs = llc(text, start, "-stop-after=virtregrewriter,2")
+    assert bodies(allocation.after.to_mir()) == bodies(theirs)
+    card, listing = lab.occupancy(allocation), llc(text, start)
+    assert f"; NumVgprs: {card.vgprs}\n" in listing
+    if allocation.before.signature.is_kernel:  # Any other has yet to name its return address.
+        assert f"; TotalNumSgprs: {card.sgprs}\n" in listing
+
+
+@pytest.mark.needs("clang-22", "llc-22")
+def test_the_card_of_an_allocation_counts_what_it_calls():
+    source = """
+    __attribute__((noinline)) void mix_up(global float16 *p) { p[3] = p[0] * p[1] + p[2]; }
+    kernel void caller(global float16 *p) { mix_up(p); }
+    """
+    before, final = (lab.compile(source, stage=each, mcpu="gfx900") for each in ("pre-ra", "asm"))
+    card = lab.occupancy(lab.allocate(before["caller"]))
+    assert (
+        card.vgprs == lab.occupancy(final["caller"]).vgprs == lab.occupancy(final["mix_up"]).vgprs
+    )
 
 
 def test_the_steps_are_those_of_the_gfx9_manual(curves):

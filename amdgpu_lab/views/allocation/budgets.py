@@ -10,7 +10,6 @@ from typing import Any
 import pandas as pd
 import traitlets
 
-from ...analysis.resources import occupancy_of, register_counts
 from ...analysis.spills import spill_slots
 from ...errors import LabError, PassError
 from ...mir import Function
@@ -21,6 +20,7 @@ from ..markup import stylesheet
 from ..table import Table, make_table
 from ..widget import View, script
 from .ceilings import occupancy_steps
+from .occupancy import occupancy
 from .spill_causes import times_run
 
 MOST_BUDGETS = 32
@@ -114,7 +114,7 @@ def _steps(function: Function) -> list[int]:
     """From the step that the function is on, down to one granule below the last."""
     resources, used = (
         Resources(function.subtarget),
-        register_counts(allocate(function).after).vector,
+        occupancy(allocate(function)).vgprs,
     )
     steps = sorted(occupancy_steps(function, "vgpr"))
     first = min(most for most in steps if most >= used)
@@ -134,10 +134,10 @@ def _figures(outcome: Allocation | PassError, file: str, run: Runner | None) -> 
     if isinstance(outcome, PassError):
         return {"error": outcome.cause}
     after = outcome.after
-    counts, slots = register_counts(after), spill_slots(after)
+    card, slots = occupancy(outcome), spill_slots(after)
     figures = {
-        "used": counts.sgprs if file == "sgpr" else counts.vector,
-        "waves": occupancy_of(after).waves,
+        "used": card.sgprs if file == "sgpr" else card.vgprs,
+        "waves": card.waves,
         "scratch_bytes": sum(slot.size for slot in slots if slot.file != "sgpr"),
         "stores": sum(len(slot.stores) for slot in slots),
         "reloads": sum(len(slot.reloads) for slot in slots),

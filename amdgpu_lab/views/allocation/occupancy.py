@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from html import escape
 
 from ...analysis.budget import work_group_sizes
-from ...analysis.resources import occupancy_of, register_counts
-from ...mir import Function
+from ...analysis.resources import occupancy_of, register_counts, with_callees
+from ...mir import Function, Module
+from ...passes import run_pass
+from ...passes.greedy.record import Allocation, allocate
 from ...target.occupancy import Occupancy, Resources
 from ...target.rounding import round_up
 from ...wording import counted
@@ -78,9 +80,24 @@ class OccupancyCard(Occupancy):
 def occupancy(code: Code) -> OccupancyCard:
     """The waves of allocated code that fit on a SIMD: `.waves`, `.limited_by`, `.to_gain_a_wave`.
 
-    For assembly this is the figure in llc's `; Occupancy:` comment.
+    For assembly this is the figure in llc's `; Occupancy:` comment. An allocation is counted as
+    it will be with its prologue, and with the functions that it calls.
     """
-    function = as_function(code)
+    function = _finished(code) if isinstance(code, Allocation) else as_function(code)
     counts = register_counts(function)
     needs = {"vgprs": counts.vector, "sgprs": counts.sgprs, "lds": function.info.get("ldsSize", 0)}
     return OccupancyCard(**vars(occupancy_of(function)), function=function, **needs)
+
+
+def _finished(allocation: Allocation) -> Function:
+    """The function with its frame laid out, in a module with its callees allocated too.
+
+    Until then, spilled SGPRs sit in the highest VGPR and not in a low one.
+    """
+    caller, *callees = with_callees(allocation.after)
+    allocated = [caller, *(allocate(callee).after for callee in callees)]
+    framed = [run_pass(each, "prologepilog").after for each in allocated]
+    module = Module(caller.module.source, caller.module.ir, framed)
+    for each in framed:
+        each.module = module
+    return framed[0]

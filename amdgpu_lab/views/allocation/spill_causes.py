@@ -76,7 +76,7 @@ class SpillCauses:
             name = self._parents[name]
         if name not in self._setbacks:
             return f"Step {number}: {self._steps[number].reason}"
-        what = "spilled" if name == spilled else "part spilled"
+        what = "spilled" if name == spilled else "a piece spilled"
         return f"{self._setbacks[name]}; {what} at step {number}."
 
 

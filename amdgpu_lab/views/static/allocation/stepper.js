@@ -4,7 +4,7 @@ import { fill, h, tokenSpans } from "../dom.js";
 import { Chart, columnWidth, LETTER } from "./chart.js";
 import { frame, paintOn, setTrait } from "./frame.js";
 
-const ROOM = 310;
+const ROOM = 360;
 const WIDEST = 56;
 const WAITING = { count: 3, width: 34, gap: 6 }; // The columns for ranges that have no register.
 const MOST_CHIPS = 40;
