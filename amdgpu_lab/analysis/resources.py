@@ -7,7 +7,9 @@ functions that it calls as well. These are the figures in the comments at the en
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import islice
 
+from .. import target
 from ..errors import LabError
 from ..mir import Function, Symbol
 from ..target import PhysReg
@@ -77,4 +79,13 @@ def _named(function: Function) -> set[PhysReg]:
             # Every flat instruction lists flat_scratch, whether or not it can reach the stack.
             if not (operand.is_implicit and operand.physical.name == "flat_scr"):
                 named.add(operand.physical)
-    return named
+    return _with_whole_wave_registers_moved_down(function, named)
+
+
+def _with_whole_wave_registers_moved_down(function: Function, named: set[PhysReg]) -> set[PhysReg]:
+    """The allocator parks spilled SGPRs in the highest VGPRs; prologepilog finds them low ones."""
+    listed = map(target.register, function.info.get("wwmReservedRegs") or ())
+    parked = {register for register in listed if register in named}
+    taken = target.units_of(named - parked)
+    free = (vgpr for vgpr in target.reg_class("vgpr_32").members if not vgpr.units & taken)
+    return named - parked | set(islice(free, len(parked)))

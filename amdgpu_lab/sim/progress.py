@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import time
 from typing import TYPE_CHECKING, Any
 
@@ -28,8 +29,15 @@ class Progress:
         if self._bar is None and time.monotonic() > self._due:
             from tqdm.auto import tqdm
 
+            # None keeps the bar out of pipes, but would override tqdm's own switch.
+            disable = bool(os.environ.get("TQDM_DISABLE")) or None
             self._bar = tqdm(
-                desc=self._name, total=self._waves, unit="wave", leave=False, miniters=0
+                desc=self._name,
+                total=self._waves,
+                unit="wave",
+                leave=False,
+                miniters=0,
+                disable=disable,
             )
         if self._bar is not None:
             self._bar.update(first_wave + ended - self._bar.n)

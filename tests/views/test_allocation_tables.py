@@ -153,3 +153,10 @@ def test_budgets_default_to_the_occupancy_steps(curves):
 def test_bad_arguments_are_explained(call, words):
     with pytest.raises(lab.LabError, match=words):
         call(lab.example("crowded_loop"))
+
+
+def test_a_vgpr_that_holds_spilled_sgprs_counts_as_a_low_one():
+    allocated = lab.allocate(lab.example("wide_tuples"), sgprs=24).after
+    framed = lab.run_pass(allocated, "prologepilog").after
+    assert "$vgpr63" in str(allocated) and "$vgpr63" not in str(framed)
+    assert lab.occupancy(allocated).vgprs == lab.occupancy(framed).vgprs < 63

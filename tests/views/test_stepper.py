@@ -83,6 +83,21 @@ def test_a_long_run_fetches_its_steps_from_the_kernel(jupyterlab):
     expect(stepper).to_have_attribute("data-step", "1")
 
 
+def test_the_slider_of_the_waterfall_lesson_redraws_in_jupyterlab(jupyterlab):
+    jupyterlab.run(
+        "import numpy as np, amdgpu_lab as lab\n"
+        "from amdgpu_lab.views.slider import Slider\n"
+        "def draw(n):\n"
+        "    which = lab.descriptors([lab.buffer([0]) for _ in range(n)], np.arange(64) % n)\n"
+        "    inputs = {'v[0:3]': which, 'v4': 0}\n"
+        "    return lab.plot_exec(lab.simulate(lab.example('waterfall', 'asm'), inputs))\n"
+        "Slider('Different descriptors', range(1, 9), draw, 2)"
+    )
+    expect(jupyterlab.notebook).to_contain_text("31 steps")
+    jupyterlab.notebook.get_by_role("slider").press("ArrowRight")
+    expect(jupyterlab.notebook).to_contain_text("43 steps", timeout=30_000)
+
+
 def test_play_stops_at_a_breakpoint(show):
     stepper = show(lab.step(counting_run(2))).locator(".step")
     press(stepper, "Breakpoint on line 8")
@@ -174,18 +189,3 @@ def test_every_control_has_a_name(show):
     ]
     assert len(controls) > 30
     assert [line for line in controls if '"' not in line] == []
-
-
-def test_the_slider_of_the_waterfall_lesson_redraws_in_jupyterlab(jupyterlab):
-    jupyterlab.run(
-        "import numpy as np, amdgpu_lab as lab\n"
-        "from amdgpu_lab.views.slider import Slider\n"
-        "def draw(n):\n"
-        "    which = lab.descriptors([lab.buffer([0]) for _ in range(n)], np.arange(64) % n)\n"
-        "    inputs = {'v[0:3]': which, 'v4': 0}\n"
-        "    return lab.plot_exec(lab.simulate(lab.example('waterfall', 'asm'), inputs))\n"
-        "Slider('Different descriptors', range(1, 9), draw, 2)"
-    )
-    expect(jupyterlab.notebook).to_contain_text("31 steps")
-    jupyterlab.notebook.get_by_role("slider").press("ArrowRight")
-    expect(jupyterlab.notebook).to_contain_text("43 steps", timeout=30_000)

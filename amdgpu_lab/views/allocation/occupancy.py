@@ -90,10 +90,7 @@ def occupancy(code: Code) -> OccupancyCard:
 
 
 def _finished(allocation: Allocation) -> Function:
-    """The function with its frame laid out, in a module with its callees allocated too.
-
-    Until then, spilled SGPRs sit in the highest VGPR and not in a low one.
-    """
+    """The function with its frame laid out, in a module with its callees allocated too."""
     caller, *callees = with_callees(allocation.after)
     allocated = [caller, *(allocate(callee).after for callee in callees)]
     framed = [run_pass(each, "prologepilog").after for each in allocated]
