@@ -36,13 +36,13 @@ class Instruction:
     """
 
     __slots__ = (
-        "_block", "_opcode", "annotations", "comment", "flags", "id", "is_bundled", "line",
-        "memory", "next", "operands", "previous",
+        "_block", "_opcode", "annotations", "comment", "flags", "id", "is_bundled", "is_copy",
+        "is_debug", "is_phi", "line", "memory", "name", "next", "operands", "previous",
     )  # fmt: skip
 
     def __init__(self, opcode: Opcode, operands: Iterable[Operand] = ()) -> None:
         """Takes the operands exactly as given. `build` is the convenient way to make one."""
-        self._opcode = opcode
+        self._take(opcode)
         self._block: Block | None = None
         self.operands = tuple(operands)
         for operand in self.operands:
@@ -114,24 +114,15 @@ class Instruction:
 
     @opcode.setter
     def opcode(self, opcode: Opcode) -> None:
-        self._opcode = opcode
+        self._take(opcode)
         self.note_change()
 
-    @property
-    def name(self) -> str:
-        return self._opcode.name
-
-    @property
-    def is_copy(self) -> bool:
-        return self._opcode.name == "COPY"
-
-    @property
-    def is_phi(self) -> bool:
-        return self._opcode.name in ("PHI", "G_PHI")
-
-    @property
-    def is_debug(self) -> bool:
-        return self._opcode.name.startswith("DBG_")
+    def _take(self, opcode: Opcode) -> None:
+        # Plain attributes, since passes ask these of every instruction, over and over.
+        self._opcode, self.name = opcode, opcode.name
+        self.is_copy = self.name == "COPY"
+        self.is_phi = self.name in ("PHI", "G_PHI")
+        self.is_debug = self.name.startswith("DBG_")
 
     @property
     def is_inline_asm(self) -> bool:
@@ -334,8 +325,6 @@ def _overlap(one: Register, other: Register) -> bool:
 
 def as_operand(value: OperandLike) -> Operand:
     """An operand that no instruction owns: a bare value is wrapped, an owned `Reg` is copied."""
-    from .block import Block
-
     match value:
         case Reg():
             return value.copy() if hasattr(value, "instruction") else value
@@ -343,13 +332,17 @@ def as_operand(value: OperandLike) -> Operand:
             return Reg(value)
         case int():
             return Imm(value)
-        case Block():
-            return BlockRef(value)
         case StackSlot():
             return FrameIndex(value)
         case SubRegIndex():
             return SubRegRef(value)
-    return value
+    if isinstance(value, Operand):
+        return value
+    from .block import Block
+
+    if not isinstance(value, Block):
+        raise TypeError(f"{value!r} cannot be an operand")
+    return BlockRef(value)
 
 
 def build(

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+import gc
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -72,6 +74,18 @@ def record(chosen: Pass, function: Function, **settings: Any) -> PassResult:
 
 def apply(chosen: Pass, function: Function, **settings: Any) -> None:
     """Run a pass in place and keep no record."""
-    chosen.run(
-        function, Log(chosen.name, function, chosen.conditions, is_recording=False, **settings)
-    )
+    log = Log(chosen.name, function, chosen.conditions, is_recording=False, **settings)
+    with _collector_paused():
+        chosen.run(function, log)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A pass makes many objects that last, which the cycle collector would scan again and again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

@@ -1,4 +1,4 @@
-"""How fast the simulator is, beside the same job written by hand in NumPy. Needs clang and llc.
+"""The simulator beside the same job written by hand in NumPy, and long traces. Needs LLVM.
 
     python tools/benchmarks/simulation.py
 
@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import statistics
 import time
+import tracemalloc
 from collections.abc import Callable
 from functools import partial
 
@@ -42,7 +43,37 @@ def seconds(job: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def main() -> None:
+LOOP = """
+again:
+  v_add_u32 v0, v0, v1
+  v_xor_b32 v1, v0, v1
+  s_sub_u32 s0, s0, 1
+  s_cbranch_scc0 again
+"""
+
+
+def traced(steps: int) -> object:
+    inputs = {"v0": np.arange(64), "v1": 3, "s0": steps // 4 - 1}
+    return lab.simulate(lab.parse(LOOP, mcpu="gfx900"), inputs, max_steps=2 * steps)
+
+
+def peak_megabytes(steps: int) -> float:
+    tracemalloc.start()
+    traced(steps)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 1e6
+
+
+def long_traces() -> None:
+    traced(100)
+    short, long = (seconds(partial(traced, steps)) for steps in (100_000, 1_000_000))
+    small, large = peak_megabytes(100_000), peak_megabytes(1_000_000)
+    print(f"A trace of 100,000 steps takes {small:.0f} MB")
+    print(f"Ten times the steps: time × {long / short:.1f}, memory × {large / small:.1f}")
+
+
+def against_numpy() -> None:
     kernel = lab.compile(KERNEL, mcpu="gfx900")["steps_to_one"]
     for waves in (1, 1024):
         starts = np.random.default_rng(0).integers(1, 100_000, 64 * waves, np.uint32)
@@ -55,4 +86,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    against_numpy()
+    long_traces()

@@ -215,13 +215,16 @@ class Matrix:
 
         They lie outside the block if whatever takes it is live in or out.
         """
-        if register not in self._lines:
-            self._lines[register] = self._lines_of(register)
+        lines = self._lines.get(register)
+        if lines is None:
+            lines = self._lines[register] = self._lines_of(register)
         first, last = bottom, top
-        for line in self._lines[register]:
-            begin, stop = bisect_right(line.ends, top), bisect_left(line.starts, bottom)
+        for line in lines:
+            starts, ends = line.starts, line.ends
+            begin = bisect_right(ends, top)
+            stop = bisect_left(starts, bottom, begin)
             if begin < stop:
-                start, end = line.starts[begin], line.ends[stop - 1]
+                start, end = starts[begin], ends[stop - 1]
                 first, last = start if start < first else first, end if end > last else last
         for call in self.calls_within(top, bottom) if self.call_slots else ():
             if register.units & self.call_clobbers[call]:

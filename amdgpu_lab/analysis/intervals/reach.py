@@ -104,8 +104,13 @@ class _Walk:
 
         def resolve(out: Value | Block | None) -> Value | None:
             value = own.get(out) if isinstance(out, Block) else out
+            passed = []
             while value in same_as:
+                passed.append(value)
                 value = same_as[value]
+            # Chains grow as long as the function; shorten them as they are walked.
+            if value is not None and len(passed) > 1:
+                same_as.update(dict.fromkeys(passed, value))
             return value
 
         undecided = [block for block in own if block not in self.merges]

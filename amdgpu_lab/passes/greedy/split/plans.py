@@ -41,14 +41,16 @@ class Plan:
 
         Most registers are taken in the same pattern, and cannot beat the first that was `tried`.
         """
-        pulls = []
+        pulls, cost, register = [], 0, self.register
+        busy_span = self.allocator.matrix.busy_span
         for use in self.usage.use_blocks:
-            at_top, at_bottom, copies = self._pulls(use)
-            self.cost += copies * use.frequency
-            if self.cost >= limit or (at_top != "register" and use.starts_in_prologue):
+            at_top, at_bottom, copies = _pulls(use, register and busy_span(register, *use.bounds))
+            cost += copies * use.frequency
+            if cost >= limit or (at_top != "register" and use.starts_in_prologue):
                 return False
             pulls.append((at_top, at_bottom))
-        pattern = self.cost, *pulls
+        self.cost = cost
+        pattern = cost, *pulls
         if (twin := tried.get(pattern)) and self._meets_the_same(twin):
             return False
         tried[pattern], placement = self, Placement(self.allocator)
@@ -63,26 +65,6 @@ class Plan:
     def _meets_the_same(self, other: Plan) -> bool:
         seen = other.through_blocks.items()
         return all(self._pulls_of_through_block(block) == pulls for block, pulls in seen)
-
-    def _pulls(self, use: BlockUse) -> tuple[Pull, Pull, int]:
-        """What a block wants at each end, and the copies that it needs even if it gets that."""
-        at_top: Pull = "register" if use.is_live_in else "neither way"
-        at_bottom: Pull = "register" if use.matters_after else "neither way"
-        copies = 0
-        if busy := self.register and self.allocator.matrix.busy_span(self.register, *use.bounds):
-            taken_from, taken_until = busy
-            if use.is_live_in:
-                if taken_from <= use.bounds[0]:
-                    at_top = "must spill"
-                elif taken_from < use.first:
-                    at_top = "memory"
-                copies += taken_from < use.last or at_top != "register"
-            if use.is_live_out:
-                must_spill = taken_until >= use.last_split_point
-                if must_spill or taken_until > use.last:
-                    at_bottom = "must spill" if must_spill else "memory"
-                copies += must_spill or taken_until > use.first
-        return at_top, at_bottom, copies
 
     def _grow(self, placement: Placement) -> bool:
         """Bring in the through blocks around each bundle that wants the register."""
@@ -153,6 +135,27 @@ class Plan:
             copies = 2 * bool(is_taken) if enters and leaves else enters + leaves
             cost += copies * frequencies[block]
         return cost
+
+
+def _pulls(use: BlockUse, busy: tuple[Slot, Slot] | None) -> tuple[Pull, Pull, int]:
+    """What a block wants at each end, and the copies that it needs even if it gets that."""
+    at_top: Pull = "register" if use.is_live_in else "neither way"
+    at_bottom: Pull = "register" if use.matters_after else "neither way"
+    copies = 0
+    if busy:
+        taken_from, taken_until = busy
+        if use.is_live_in:
+            if taken_from <= use.bounds[0]:
+                at_top = "must spill"
+            elif taken_from < use.first:
+                at_top = "memory"
+            copies += taken_from < use.last or at_top != "register"
+        if use.is_live_out:
+            must_spill = taken_until >= use.last_split_point
+            if must_spill or taken_until > use.last:
+                at_bottom = "must spill" if must_spill else "memory"
+            copies += must_spill or taken_until > use.first
+    return at_top, at_bottom, copies
 
 
 def _pass_through(placement: Placement, blocks: dict[Block, Pulls | None]) -> None:
