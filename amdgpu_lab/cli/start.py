@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import contextlib
+import os
 import shutil
 import subprocess
 import sys
@@ -37,6 +38,8 @@ def main(arguments: list[str]) -> int:
         return 0
     trust_lessons()
     command = [sys.executable, "-m", "jupyterlab", _FIRST_PAGE]
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        command.append("--allow-root")  # As in a container, where there is no other user.
     # Ctrl-C reaches JupyterLab too, which asks before it stops.
     with subprocess.Popen(command, cwd=options.folder) as server:
         while server.returncode is None:
