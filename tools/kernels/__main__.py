@@ -3,6 +3,8 @@
 python -m tools.kernels written            every written kernel
 python -m tools.kernels 0:500 sobel        seeds 0 to 499, and one written kernel
 python -m tools.kernels 17 --show          print a kernel
+
+Two more stages follow every pass: `bisect` those of llc, and `our-O0` ours (with --mcpu gfx900).
 """
 
 from __future__ import annotations
@@ -20,7 +22,6 @@ from . import Case, random_case, written_cases
 
 STAGES = "isel", "ssa", "pre-ra", "post-ra", "framed", "asm", "asm-O0"
 TARGETS = "gfx900", "gfx942", "gfx1030", "gfx1100", "gfx1250"
-EVERY_PASS = "bisect"
 LAST_STAGE = {"gfx1250": "pre-ra"}
 
 
@@ -35,8 +36,24 @@ def chosen_cases(names: list[str]) -> Iterator[Case]:
 
 
 def problems_at(stage: str, case: Case, program: Program) -> list[str]:
-    if stage != EVERY_PASS:
-        return case.problems(program.module_at(stage)[case.name])
+    if stage == "bisect":
+        return problems_in_llc(case, program)
+    if stage == "our-O0":
+        return problems_in_our_back_end(case, program)
+    return case.problems(program.module_at(stage)[case.name])
+
+
+def problems_in_our_back_end(case: Case, program: Program) -> list[str]:
+    """From si-insert-waitcnts on, a read before its wait is one of the problems."""
+    compiled = lab.run_pipeline(program.module_at("isel-O0")[case.name])
+    for snapshot in compiled.pipeline:
+        lab.verify(snapshot.function)
+        if found := case.problems(snapshot.function):
+            return [f"after {snapshot.name}: {problem}" for problem in found]
+    return case.problems(compiled.assembled)
+
+
+def problems_in_llc(case: Case, program: Program) -> list[str]:
     sizes = {"global_size": case.global_size, "local_size": case.local_size}
     llvm = program.toolchain.version
     found = lab.bisect(program.ir, case.inputs, function=case.name, llvm=llvm, **sizes)
@@ -68,7 +85,7 @@ def main() -> bool:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=formatter)
     parser.add_argument("kernels", nargs="+")
     parser.add_argument("--mcpu", default=",".join(TARGETS), help="as in gfx1100+wavefrontsize64")
-    parser.add_argument("--stages", default=",".join(STAGES), help=f"{EVERY_PASS} runs every pass")
+    parser.add_argument("--stages", default=",".join(STAGES))
     parser.add_argument("--llvm", metavar="RELEASE", help="another installed release, such as 19")
     parser.add_argument("--rotate", action="store_true", help="one processor per kernel, in turn")
     parser.add_argument("--show", action="store_true", help="print the source and run nothing")

@@ -5,6 +5,7 @@ import pytest
 import amdgpu_lab as lab
 from amdgpu_lab.errors import PassError, UnknownName
 from tools.kernels import random_case, written_cases
+from tools.kernels.__main__ import problems_in_our_back_end
 
 
 @pytest.fixture(scope="module")
@@ -65,13 +66,8 @@ def test_wrong_requests_are_refused(compiled):
 @pytest.mark.needs("clang-22", "llc-22")
 @pytest.mark.parametrize("seed", [3, 6])
 def test_a_random_kernel_computes_the_same_after_every_pass(seed):
-    """From si-insert-waitcnts on, a read before its wait is one of the problems."""
     case = random_case(seed)
-    compiled = lab.run_pipeline(case.compile("gfx900").module_at("isel-O0")[case.name])
-    for snapshot in compiled.pipeline:
-        lab.verify(snapshot.function)
-        assert (snapshot.name, case.problems(snapshot.function)) == (snapshot.name, [])
-    assert case.problems(compiled.assembled) == []
+    assert problems_in_our_back_end(case, case.compile("gfx900")) == []
 
 
 @pytest.mark.needs("clang-22", "llc-22")

@@ -44,7 +44,8 @@ class Plan:
         pulls, cost, register = [], 0, self.register
         busy_span = self.allocator.matrix.busy_span
         for use in self.usage.use_blocks:
-            at_top, at_bottom, copies = _pulls(use, register and busy_span(register, *use.bounds))
+            busy = None if register is None else busy_span(register, *use.bounds)
+            at_top, at_bottom, copies = _pulls(use, busy)
             cost += copies * use.frequency
             if cost >= limit or (at_top != "register" and use.starts_in_prologue):
                 return False
