@@ -11,7 +11,6 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import cache, lru_cache
 from itertools import groupby
-from operator import itemgetter
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -22,12 +21,12 @@ Word: TypeAlias = Any
 
 UINT: dict[int, Any] = {8: np.uint8, 16: np.uint16, 32: np.uint32, 64: np.uint64}
 ZERO = np.uint32(0)
+_BOOL, _DWORD = np.dtype(bool), np.dtype(np.uint32)
 _SHIFT = np.array(32, np.uint64)  # Beside an array, NumPy is quickest with a 0-d array.
 # For each byte of a lane mask, its eight lanes as dwords of all ones or zero.
 _BYTE_DWORDS = np.negative(
     np.arange(256, dtype=np.uint32)[:, None] >> np.arange(8, dtype=np.uint32) & 1
 )
-_BYTE_ROWS = [row.tobytes() for row in _BYTE_DWORDS]
 
 
 def differs_by_lane(word: Word) -> bool:
@@ -56,7 +55,7 @@ def join(low: Word, high: Word) -> Word:
 def split(wide: Word) -> tuple[Word, Word]:
     """The low and high dwords of a 64-bit word."""
     if wide.ndim:
-        return wide.astype(np.uint32), (wide >> _SHIFT).astype(np.uint32)
+        return wide.astype(_DWORD), (wide >> _SHIFT).astype(_DWORD)
     return np.uint32(int(wide) & 0xFFFFFFFF), np.uint32(int(wide) >> 32)
 
 
@@ -70,6 +69,7 @@ class Lanes:
         self.none = self.mask_type(0)
         self.ids = np.arange(size, dtype=np.uint32)
         self._bits = self.mask_type(1) << self.ids.astype(self.mask_type)
+        self._unpack_one = lru_cache(maxsize=16)(self._own_bits)  # Masks come back, as loops turn.
 
     def pack(self, flags: Word) -> Word:
         if flags.ndim == 1 and len(flags) > 1:
@@ -82,15 +82,20 @@ class Lanes:
 
     def unpack(self, mask: Word) -> Word:
         """A mask that itself differs by lane gives each lane its own bit of its own value."""
-        if not mask.ndim or mask.shape[-1] > 1:
-            return (self._bits & mask).astype(bool)
+        if not mask.ndim:
+            return self._unpack_one(mask)
+        if mask.shape[-1] > 1:
+            return self._own_bits(mask)
         flags = np.unpackbits(np.ascontiguousarray(mask).view(np.uint8), None, None, "little")
         return flags.view(bool).reshape(-1, self.size)
+
+    def _own_bits(self, mask: Word) -> Word:
+        return (self._bits & mask).astype(_BOOL)
 
     def spread(self, mask: Word) -> Word:
         """A mask as a dword per lane: all ones or zero."""
         if not mask.ndim:
-            return _spread_one(int(mask), self.size)
+            return np.negative(self._unpack_one(mask), dtype=np.uint32)
         rows = np.ascontiguousarray(mask).view(np.uint8).ravel()
         return _BYTE_DWORDS.take(rows, axis=0).reshape(-1, self.size)
 
@@ -105,12 +110,6 @@ class Lanes:
     def first(self, mask: Word) -> Word:
         """The lowest lane of a mask; lane 0 if it is empty."""
         return np.bitwise_count(~mask & (mask - self.mask_type(1))) & np.uint8(self.size - 1)
-
-
-@lru_cache(maxsize=256)
-def _spread_one(mask: int, size: int) -> Word:
-    rows = itemgetter(*mask.to_bytes(size // 8, "little"))(_BYTE_ROWS)
-    return np.frombuffer(b"".join(rows), np.uint32)
 
 
 @cache

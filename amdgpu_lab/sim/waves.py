@@ -73,12 +73,16 @@ class Waves(Registers):
 
     def under_exec(self, new: Word, old: Word) -> Word:
         """`new` in the active lanes, `old` in the rest."""
-        # Three bitwise passes are quicker than one that branches on a ragged mask.
+        if self.count == 1 and old.size > 1:
+            merged = old.copy()
+            np.putmask(merged, self.active, new)
+            return merged
+        # Over many waves, three bitwise passes are quicker than one that branches on the mask.
         blend = self._blend
         if blend is None:
             blend = self._blend = self.lanes.spread(self.exec)
         merged = new ^ old
-        if self.count == 1 or merged.shape != self.shape:
+        if merged.shape != self.shape:
             return merged & blend ^ old
         merged &= blend
         merged ^= old
