@@ -85,6 +85,10 @@ class Instruction:
         """The source line, for an error message."""
         return self.function.source.locate(self.line) if self._block and self.line else None
 
+    def stand_in_for(self, placed: Instruction) -> None:
+        """Give another's block and line as this one's own, without being in that block."""
+        self._block, self.line = placed.block, placed.line
+
     def following(self) -> Iterator[Instruction]:
         """The later instructions of the block, nearest first."""
         instruction = self.next
@@ -205,6 +209,14 @@ class Instruction:
         """A REG_SEQUENCE's (value, place) pairs."""
         indices = [operand.index for operand in self.operands if isinstance(operand, SubRegRef)]
         return list(zip(self.uses, indices, strict=False))
+
+    def asm_groups(self) -> Iterator[tuple[int, range]]:
+        """Inline assembly's operands come in groups: a flag word, and the positions after it."""
+        at, count = 2, len(self.operands)
+        while at < count and isinstance(flags := self.operands[at], Imm):
+            end = at + 1 + (flags.value >> 3 & 0x1FFF)
+            yield flags.value, range(at + 1, min(end, count))
+            at = end
 
     def tied_def(self, position: int) -> int | None:
         """The position of the def that the use at `position` must share a register with."""

@@ -190,14 +190,12 @@ def _explain_inline_asm(instruction: Instruction, texts: list[str]) -> None:
     extra = operands[1].value
     traits = [name for bit, name in ASM_TRAITS.items() if extra & bit]
     texts[1] += f" /* {' '.join([*traits, 'inteldialect' if extra & 4 else 'attdialect'])} */"
-    position = 2
-    while position < len(operands) and isinstance(flag := operands[position], Imm):
-        kind, detail = ASM_KINDS[flag.value & 7], flag.value >> 16 & 0x3FFF
-        if flag.value >> 31 & 1:
+    for flags, group in instruction.asm_groups():
+        kind, detail = ASM_KINDS[flags & 7], flags >> 16 & 0x3FFF
+        if flags >> 31 & 1:
             kind += f" tiedto:${detail}"
         elif kind.startswith(("reg", "clobber")) and 0 < detail <= len(class_ids()):
             kind += f":{class_by_id(detail - 1).llvm_name}"
         elif kind == "mem" and detail == _ASM_ANY_MEMORY:
             kind += ":m"
-        texts[position] += f" /* {kind} */"
-        position += 1 + (flag.value >> 3 & 0x1FFF)
+        texts[group.start - 1] += f" /* {kind} */"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from enum import Enum, auto
 
+from ..asm.inline import last_mnemonic
 from ..mir import Instruction, Reg
 from ..target import register
 from .isa import base_name
@@ -45,6 +46,7 @@ EXITS = dict.fromkeys(_CONDITIONS, Exit.BRANCH) | {
     **dict.fromkeys(("S_ENDPGM", "S_ENDPGM_SAVED"), Exit.END),
     **dict.fromkeys(("S_TRAP", "ENDPGM_TRAP", "SIMULATED_TRAP"), Exit.TRAP),
 }
+_BARRIERS = "s_barrier", "s_barrier_wait"
 _MEANINGS = {
     Exit.CALL: "Calls a function",
     Exit.TAIL_CALL: "Jumps to a function, which will return in this one's place",
@@ -58,6 +60,8 @@ _MEANINGS = {
 def exit_of(instruction: Instruction) -> Exit:
     if instruction.name == "S_SETPC_B64" and instruction.block.successors:
         return Exit.JUMP  # A branch that is too far for S_BRANCH.
+    if instruction.name == "INLINEASM":
+        return Exit.BARRIER if last_mnemonic(instruction) in _BARRIERS else Exit.FALL
     return EXITS.get(base_name(instruction.name), Exit.FALL)
 
 

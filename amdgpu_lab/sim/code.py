@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING
 
 from ..analysis.live_units import UnitLiveness
 from ..analysis.loops import Loops
-from ..errors import SimulationError
+from ..asm.inline import inline_instructions
+from ..errors import ParseError, SimulationError
 from ..mir import Block, Function, Instruction
 from . import branches, usage
 from .branches import Exit
@@ -19,7 +20,7 @@ from .decode import alu, decode
 from .fusion import fuse
 from .keys import EXEC, PHYSICAL
 from .operands import Operands, Reader
-from .operation import Run, Step, Unsupported, in_every_lane, nothing
+from .operation import Run, Step, Unsupported, in_every_lane, in_turn, nothing
 from .phis import Phis, early_wakings
 from .waves import Waves
 
@@ -173,6 +174,8 @@ class Code:
     def _decode(self, instruction: Instruction) -> Step:
         if instruction.is_phi:
             return self.phis.decode(instruction, is_loop_header=instruction.block in self._headers)
+        if instruction.name == "INLINEASM":
+            return self._decode_inline(instruction)
         exit = branches.exit_of(instruction)
         if exit is not Exit.FALL:
             leaving = branches.meaning(instruction, exit)
@@ -185,6 +188,20 @@ class Code:
         if self.program.checks_waits:
             step = self.program.counters.track(step, instruction, self.operands)
         return step
+
+    def _decode_inline(self, instruction: Instruction) -> Step:
+        """All its instructions as one step. Only the last may stop the wave, at a barrier."""
+        try:
+            inside = inline_instructions(instruction)
+        except ParseError as error:
+            raise Unsupported(error.cause) from None
+        for each in inside[: -1 if branches.exit_of(instruction) is Exit.BARRIER else None]:
+            if branches.exit_of(each) is not Exit.FALL:
+                raise Unsupported(f"{each.name} is not simulated inside inline assembly")
+        steps = list(map(self._decode, inside))
+        meaning = ". ".join(step.meaning for step in steps)
+        step = in_turn(instruction, steps, meaning or "Is inline assembly that does nothing")
+        return in_every_lane(step) if instruction in self.phis.whole_wave else step
 
 
 def _cut(block: Block) -> list[list[Instruction]]:

@@ -141,10 +141,10 @@ def test_pure_instructions_that_are_not_simulated():
 
 
 def test_an_effect_that_is_not_simulated_gives_no_answer():
-    function = code('INLINEASM &"s_sleep 1", 1', "SI_RETURN implicit $vgpr0")
+    function = code('INLINEASM &"s_sendmsg 1", 1', "SI_RETURN implicit $vgpr0")
     verdict = lab.equivalent(function, function, runs=3)
     assert verdict.outcome == "unknown"
-    assert "inline assembly is not simulated" in verdict.reason
+    assert "cannot run INLINEASM" in verdict.reason
 
 
 def test_a_value_bound_for_the_scalar_unit_is_made_uniform():

@@ -34,6 +34,7 @@ def assert_right(case, mcpu, stages):
         ("nested_calls", "gfx900", "framed asm-O0"),
         ("any_address_space", "gfx1200", "asm"),  # Its calls sign-extend the program counter.
         ("vector_indexing", "gfx942", "asm"),
+        ("inline_assembly", "gfx1030", "isel pre-ra post-ra asm"),
         ("scalar_bits", "gfx1250", "pre-ra"),
     ],
 )

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...asm.inline import last_mnemonic
 from ...errors import SimulationError
 from ...mir import Block, Function, Instruction, Reg
 from ...sim import Finding, StepLimitError, Trace
@@ -85,7 +86,8 @@ def _writes_exec(instruction: Instruction) -> bool:
 
 
 def _shown_by(instruction: Instruction) -> list[Reg]:
-    if instruction.name not in ("S_NOP", "INLINEASM") and not instruction.opcode.is_export:
+    is_comment = instruction.name == "INLINEASM" and not last_mnemonic(instruction)
+    if not (instruction.name == "S_NOP" or is_comment or instruction.opcode.is_export):
         return []
     return list(filter(is_data, instruction.uses))
 

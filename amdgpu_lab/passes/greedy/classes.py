@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from ...analysis.intervals.ranges import operands_of
-from ...mir import Imm, Instruction, Reg, VirtReg
+from ...mir import Instruction, Reg, VirtReg
 from ...target import RegClass, Subtarget, class_for
 from ...target.classes import class_by_id
 
@@ -35,12 +35,10 @@ def demanded_class(operand: Reg) -> RegClass | None:
 
 
 def _class_in_asm(instruction: Instruction, position: int) -> RegClass | None:
-    """Each group of operands follows a flag word with its size and, plus one, its class."""
-    at = 2
-    while at < position and isinstance(flags := instruction[at], Imm):
-        at += 1 + (flags.value >> 3 & 0x1FFF)
-        if position < at:
-            number = flags.value >> 16 & 0x3FFF
+    """A group's flag word holds the number of its class, plus one."""
+    for flags, group in instruction.asm_groups():
+        if position in group:
+            number = flags >> 16 & 0x3FFF
             return class_by_id(number - 1) if number else None
     return None
 

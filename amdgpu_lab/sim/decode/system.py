@@ -53,11 +53,6 @@ def decode(instruction: Instruction, operands: Operands) -> Step | None:
         return nothing(instruction, "Gives the wave's VGPRs back early")
     if name == "S_SET_VGPR_MSB" and not instruction.imm("simm16") & 0xFF:
         return nothing(instruction, "Selects the first 256 VGPRs")
-    if name == "INLINEASM":
-        text = getattr(instruction[0], "name", "")
-        if re.sub(r";.*", "", text).strip():
-            raise Unsupported("inline assembly is not simulated")
-        return nothing(instruction, "Is inline assembly with no instructions in it")
     if name.startswith(("S_SETREG", "S_DENORM_MODE", "S_ROUND_MODE")):
         return _set_register(instruction, operands)
     if name == "S_GETREG_B32":

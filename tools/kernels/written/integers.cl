@@ -114,3 +114,32 @@ kernel void base64(global const uchar *in, global uchar4 *out) {
   uint bits = v.x << 16 | v.y << 8 | v.z;
   out[get_global_id(0)] = (uchar4)(alphabet[bits >> 18], alphabet[bits >> 12 & 63], alphabet[bits >> 6 & 63], alphabet[bits & 63]);
 }
+
+//@ 128 / 64: u4[128] any, u4[512], u4 77
+#ifdef __GFX12__
+#define WAIT_FOR_ALL "s_wait_loadcnt_dscnt 0"
+#define BARRIER "s_barrier_signal -1\ns_barrier_wait -1"
+#else
+#define WAIT_FOR_ALL "s_waitcnt vmcnt(0) lgkmcnt(0)"
+#define BARRIER "s_barrier"
+#endif
+kernel void inline_assembly(global const uint *in, global uint4 *out, uint key) {
+  local uint board[64];
+  uint i = get_global_id(0), me = get_local_id(0), v = in[i], kept = v, mixed, twice, loaded;
+  ulong wide = (ulong)v << 20 | i;
+#ifdef __AMDGCN__
+  __asm volatile("" : "+v"(kept));
+  __asm("s_lshl_b32 %0, %1, %2" : "=s"(twice) : "s"(key), "n"(1) : "scc");
+  __asm("v_xor_b32 v9, %2, %1 ; through a fixed register\n"
+        "v_and_b32 %0, %c3, v9" : "=v"(mixed) : "v"(v), "s"(twice), "n"(0xffff0) : "v9");
+  if (v & 1) __asm("v_lshrrev_b64 %0, 3, %0" : "+v"(wide));
+  __asm volatile("global_load_dword %0, %1, off\n" WAIT_FOR_ALL : "=v"(loaded) : "v"(in + (i ^ 1)));
+  board[me] = loaded;
+  __asm volatile(WAIT_FOR_ALL "\n" BARRIER ::: "memory");
+#else
+  twice = key << 1, mixed = (v ^ twice) & 0xffff0, board[me] = in[i ^ 1];
+  if (v & 1) wide >>= 3;
+  barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+  out[i] = (uint4)(kept, mixed, wide >> 16, board[63 - me]);
+}

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from ....analysis.loops import Loop, Loops
 from ....asm import block_label, format_instruction, with_comment
+from ....asm.inline import inline_text
 from ....mir import Block, Function, Instruction, StackSlot, Symbol
-from .inline_asm import inline_asm_lines
 from .ir_text import label_of
 
 _MARKERS = {
@@ -35,7 +35,9 @@ def code_lines(function: Function) -> Iterator[Line]:
         yield from (Line(with_comment("", comment)) for comment in rest)
         for instruction in block:
             if instruction.is_inline_asm:
-                yield from (Line(text, instruction) for text in inline_asm_lines(instruction))
+                filled = inline_text(instruction)
+                texts = "\t;;#ASMSTART", *f"\t{filled}".splitlines() * bool(filled), "\t;;#ASMEND"
+                yield from (Line(text, instruction) for text in texts)
             elif text := _instruction_text(instruction):
                 yield Line(text, instruction)
 
