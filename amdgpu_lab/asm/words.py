@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 _PIECE = re.compile(r'"[^"]*"|::|[()\[\],]|\s+|(?:(?!::)[^\s()\[\],"])+|"')
 # Between two words, these signs join them into one expression: `4 * 2`.
-_JOINERS = {"+", "-", "*", "/", "<<", ">>", "&", "^"}
+_JOINERS = {"+", "-", "*", "/", "<<", ">>", "&", "^", "|", "%"}
 
 
 class Word(NamedTuple):
@@ -17,7 +17,7 @@ class Word(NamedTuple):
 
 def split_words(line: str) -> list[Word]:
     """Commas and spaces separate words, except inside brackets."""
-    if not re.search(r"\([^)]*[\s,]|\[[^\]]*[\s,]|\s[-+*/<>&^]+\s|\S::|::\S|\s\[", line):
+    if not re.search(r"\([^)]*[\s,]|\[[^\]]*[\s,]|\s[-+*/<>&^|%]+\s|\S::|::\S|\s\[", line):
         return [Word(match[0], match.start()) for match in re.finditer(r"[^\s,]+", line)]
     words: list[Word] = []
     depth, is_open, is_joined = 0, False, False

@@ -54,6 +54,11 @@ def permuted_byte(pool, selector):
     return 0 if selector == 12 else 255
 
 
+def distance(a, b, masked=False):
+    pairs = [(a >> s & 255, b >> s & 255) for s in range(0, 32, 8)]
+    return sum(abs(x - y) for x, y in pairs if y or not masked)
+
+
 def halves(apply):
     return lambda a, b, c: sum(
         (apply(a >> s & 0xFFFF, b >> s & 0xFFFF) & 0xFFFF) << s for s in (0, 16)
@@ -91,8 +96,12 @@ VECTOR = {
     "v_bcnt_u32_b32 v3, v0, v1": lambda a, b, c: a.bit_count() + b,
     "v_med3_i32 v3, v0, v1, v2": lambda a, b, c: sorted(map(signed, (a, b, c)))[1],
     "v_min3_u32 v3, v0, v1, v2": lambda a, b, c: min(a, b, c),
-    "v_sad_u8 v3, v0, v1, v2": lambda a, b, c: (
-        c + sum(abs((a >> s & 255) - (b >> s & 255)) for s in range(0, 32, 8))
+    "v_sad_u8 v3, v0, v1, v2": lambda a, b, c: c + distance(a, b),
+    "v_qsad_pk_u16_u8 v[4:5], v[0:1], v2, v[1:2]\nv_mov_b32 v3, v5": lambda a, b, c: sum(
+        (distance((b << 32 | a) >> 16 + s // 2, c) + (c >> s) & 0xFFFF) << s for s in (0, 16)
+    ),
+    "v_mqsad_pk_u16_u8 v[3:4], v[0:1], v2, 0": lambda a, b, c: sum(
+        distance((b << 32 | a) >> s // 2, c, masked=True) << s for s in (0, 16)
     ),
     "v_pk_sub_i16 v3, v0, v1 clamp": halves(
         lambda a, b: clip(signed(a, 16) - signed(b, 16), -32768, 32767)

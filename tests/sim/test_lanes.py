@@ -105,6 +105,8 @@ def test_permlanex16_reads_the_other_row():
     ("mcpu", "code"),
     [
         ("gfx1030", "s_mov_b32 m0, s0\nv_movrels_b32 v9, v1\nv_movreld_b32 v4, v9"),
+        ("gfx1030", "s_mov_b32 m0, s0\nv_movrelsd_b32 v4, v1"),
+        ("gfx1100", "s_mov_b32 m0, 5 << 16 | 3\nv_movrelsd_2_b32 v1, v0"),
         (
             "gfx900",
             "s_set_gpr_idx_on s0, gpr_idx(SRC0)\nv_mov_b32 v9, v1\ns_set_gpr_idx_off\n"

@@ -161,3 +161,22 @@ def test_spill_pseudos():
     assert trace["v1"][:4].tolist() == [0, 1, 2, 3]
     assert trace.undefined_lanes("v1") == 2**64 - 16
     assert {"%stack.0[0]", "%stack.1[1]"} <= trace.histories.keys()
+
+
+@pytest.mark.parametrize(
+    ("load", "dtype"),
+    [
+        ("global_load_lds_dword v0, s[4:5] offset:4", np.int32),
+        ("global_load_lds_sbyte v0, s[4:5] offset:4", np.int8),
+        ("buffer_load_ushort v0, s[0:3], 0 offen offset:4 lds", np.uint16),
+    ],
+)
+def test_a_load_to_lds_fills_a_dword_per_lane_after_m0(load, dtype):
+    """The instruction's offset counts at both ends."""
+    numbers = (np.arange(80) - 40).astype(dtype)
+    table, size = lab.buffer(numbers), numbers.itemsize
+    inputs = {"s[0:3]": table.descriptor, "s[4:5]": table, "m0": 256}
+    inputs |= {"v0": size * LANES[::-1], "v1": 4 * LANES}
+    trace = run(f"{load}{WAIT}\nds_read_b32 v2, v1 offset:260{WAIT}", inputs, "gfx942")
+    assert trace.read("v2", np.int32).tolist() == numbers[4 // size :][63::-1].tolist()
+    assert not trace.findings and not trace.undefined_lanes("v2")

@@ -27,9 +27,11 @@ def decode(instruction: Instruction, operands: Operands) -> Step | None:
     if not match:
         return None
     action, what, mode = match.groups()
-    if re.search("_(TFE|LDS)$", what):
-        raise Unsupported("buffer accesses with a fail flag, or straight to LDS, are not simulated")
+    if what.endswith("_TFE"):
+        raise Unsupported("buffer accesses with a fail flag are not simulated")
     addressing = _addressing(instruction, operands, mode)
+    if what.endswith("_LDS"):
+        return transfer.load_to_lds(instruction, addressing, transfer.width_of(what[:-4]))
     if action == "ATOMIC":
         data = instruction.get("vdata_in") or needed(instruction, "vdata")
         return transfer.atomic(instruction, operands, what, [data], addressing)

@@ -33,8 +33,10 @@ def decode(instruction: Instruction, operands: Operands) -> Step | None:
         addressing = _addressing(instruction, operands, segment, size)
         data = needed(instruction, "vdata")
         return transfer.atomic(instruction, operands, what, [data], addressing)
-    width = transfer.width_of(what)
+    width = transfer.width_of(what.removeprefix("LDS_"))
     addressing = _addressing(instruction, operands, segment, width.size)
+    if what.startswith("LDS_"):
+        return transfer.load_to_lds(instruction, addressing, width)
     if action == "LOAD":
         return transfer.load(instruction, operands, instruction.reg("vdst"), addressing, width)
     return transfer.store(instruction, operands, needed(instruction, "vdata"), addressing, width)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -21,6 +21,7 @@ from .moves import as_step, copy
 _M0 = Reg(register("m0"))
 _INDEX_SOURCE, _INDEX_DESTINATION = 1, 8  # Bits of S_SET_GPR_IDX_ON's mode.
 _LARGEST_TUPLE = 32
+_WHOLE = range(32)
 
 
 def decode(instruction: Instruction, operands: Operands) -> Step | None:
@@ -34,7 +35,8 @@ def decode(instruction: Instruction, operands: Operands) -> Step | None:
             instruction, lambda waves: (index(waves) & 255 | mode,), [Target(M0, "whole")], meaning
         )
     if name.startswith(("SI_INDIRECT_SRC", "V_INDIRECT_REG_READ")):
-        return _read(instruction, operands, instruction.reg(1), given[2], _start(name, given[3]))
+        source = _Indexed(operands, instruction.reg(1), given[2], _start(name, given[3]))
+        return _read(instruction, source)
     if name.startswith("SI_INDIRECT_DST"):
         return _insert(instruction, operands, given[4], given[2], _number(given[3]))
     if "_INDIRECT_REG_WRITE_" in name:
@@ -45,12 +47,17 @@ def decode(instruction: Instruction, operands: Operands) -> Step | None:
         raise Unsupported(
             "in GPR indexing mode, only a V_MOV_B32 with one indexed operand is simulated"
         )
+    if "_MOVREL" in name and (instruction.opcode.is_sdwa or "dpp" in instruction.name):
+        raise Unsupported("relative indexing with SDWA or DPP is not simulated")
     at = instruction.opcode.positions.get("src0", 1)  # V_MOV_B32_indirect_* name no operands.
     if name[1:].startswith("_MOVRELS_") or mode_bits == _INDEX_SOURCE:
-        source = instruction.reg(at)
-        return _read(instruction, operands, source, _M0, 0)
+        return _read(instruction, _Indexed(operands, instruction.reg(at), _M0))
     if name[1:].startswith("_MOVRELD_") or mode_bits == _INDEX_DESTINATION:
-        return _write(instruction, operands, instruction.reg(0), instruction[at], _M0, 0)
+        return _write(instruction, _Indexed(operands, instruction.reg(0), _M0), instruction[at])
+    if name[1:].startswith("_MOVRELSD_"):
+        low, high = (range(10), range(16, 26)) if "_2_" in name else (_WHOLE, _WHOLE)
+        source = _Indexed(operands, instruction.reg(at), _M0, bits=low)
+        return _write(instruction, _Indexed(operands, instruction.reg(0), _M0, bits=high), source)
     return None
 
 
@@ -80,84 +87,90 @@ def _indexing_mode(instruction: Instruction) -> int:
     return 0
 
 
-def _reach(base: Reg, operands: Operands) -> range:
-    """The keys that an index from `base` may name: its virtual register, or its whole file."""
-    if base.virtual:
-        return operands.keys(Reg(base.virtual))
-    assert base.physical
-    first = operands.key(base) - base.physical.index
-    return range(first, first + (256 if first >= VECTOR else 106))
+class _Indexed:
+    """The register that lies `start` places, and as many as `index` says, after `base`."""
+
+    def __init__(
+        self, operands: Operands, base: Reg, index: Operand, start: int = 0, bits: range = _WHOLE
+    ) -> None:
+        self.operands, self.base, self.index = operands, base, index
+        first, subtarget = operands.key(base), operands.subtarget
+        self.is_vector = first >= VECTOR
+        if base.physical:  # It may name any register of its file.
+            lowest = first - base.physical.index
+            self.reach = range(lowest, lowest + (256 if self.is_vector else 106))
+        else:
+            self.reach = operands.keys(Reg(base.register))
+        has_gpr_mode = subtarget.has("vgpr-index-mode") and not subtarget.has("movrel")
+        if index is _M0 and has_gpr_mode and self.is_vector:
+            bits = range(8)
+        read, mask = operands.read(index), np.uint32((1 << len(bits)) - 1)
+        self.key: Reader = lambda w: (
+            np.int64(np.int32(read(w) >> bits.start & mask)) + first + start
+        )
+
+    def __str__(self) -> str:
+        name = self.operands.name
+        return f"the register {name(self.index)} places after {name(self.base)}"
+
+    def holds(self, key: int, dwords: int) -> bool:
+        return key in self.reach and key + dwords - 1 in self.reach
+
+    def readers(self, dwords: int) -> list[Reader]:
+        """Past the end, they give an undefined value."""
+        blank = self.operands.program.keys.of(("undef", self.is_vector), 1, self.is_vector)
+
+        def read(dword: int, waves: Waves) -> Word:
+            keys, word = self.key(waves), ZERO
+            for key in np.unique(keys).tolist():
+                picked = key + dword if self.holds(key, dwords) else blank
+                word = select(keys == key, waves[picked], word)
+            return word
+
+        return [partial(read, dword) for dword in range(dwords)]
 
 
-def _key_reader(base: Reg, index: Operand, start: int, operands: Operands) -> Reader:
-    """Reads the key that the index names."""
-    read, first = operands.read(index), operands.key(base) + start
-    is_gpr_mode = index is _M0 and operands.subtarget.has("vgpr-index-mode") and first >= VECTOR
-    is_gpr_mode = is_gpr_mode and not operands.subtarget.has("movrel")
-    mask = np.uint32(255 if is_gpr_mode else 0xFFFFFFFF)
-    return lambda waves: np.int64(np.int32(read(waves) & mask)) + first
+def _read(instruction: Instruction, source: _Indexed) -> Step:
+    destination, operands = instruction.reg(0), source.operands
+    readers = source.readers(len(operands.keys(destination)))
+    targets = [operands.target(destination, dword) for dword in range(len(readers))]
+    return operation(instruction, lambda w: [r(w) for r in readers], targets, f"Reads {source}")
 
 
-def _read(
-    instruction: Instruction, operands: Operands, base: Reg, index: Operand, start: int
-) -> Step:
-    destination = instruction.reg(0)
-    key_of, reach = _key_reader(base, index, start, operands), _reach(base, operands)
-    count, is_vector = len(operands.keys(destination)), reach.start >= VECTOR
-    blank = operands.program.keys.of(("undef", is_vector), 1, is_vector)  # Nothing writes it.
-
-    def compute(waves: Waves) -> Words:
-        keys, words = key_of(waves), [ZERO] * count
-        for key in np.unique(keys).tolist():
-            is_inside = key in reach and key + count - 1 in reach
-            picked = (waves[key + i if is_inside else blank] for i in range(count))
-            words = [select(keys == key, *pair) for pair in zip(picked, words, strict=True)]
-        return words
-
-    targets = [operands.target(destination, dword) for dword in range(count)]
-    meaning = f"Reads the register {operands.name(index)} places after {operands.name(base)}"
-    return operation(instruction, compute, targets, meaning)
-
-
-def _write(
-    instruction: Instruction,
-    operands: Operands,
-    base: Reg,
-    value: Operand,
-    index: Operand,
-    start: int,
-) -> Step:
-    key_of, reach = _key_reader(base, index, start, operands), _reach(base, operands)
-    readers = operands.read_dwords(value, 2 if "_B64" in instruction.name else 1)
-    mode = operands.target(base).mode
-    stray = f"the index in {operands.name(index)} picks no register of {operands.name(base)}"
+def _write(instruction: Instruction, to: _Indexed, value: Operand | _Indexed) -> Step:
+    operands, dwords = to.operands, 2 if "_B64" in instruction.name else 1
+    if isinstance(value, _Indexed):
+        readers, name = value.readers(dwords), str(value)
+    else:
+        readers, name = operands.read_dwords(value, dwords), operands.name(value)
+    mode = operands.target(to.base).mode
+    stray = f"the index in {operands.name(to.index)} picks no register of {operands.name(to.base)}"
 
     @cache
     def write_to(key: int) -> Step:
         def compute(waves: Waves) -> Words:
-            is_chosen: Word = key_of(waves) == key
+            is_chosen: Word = to.key(waves) == key
             if not is_chosen.ndim and is_chosen:
                 return [read(waves) for read in readers]
             return [
                 select(is_chosen, read(waves), waves[key + i]) for i, read in enumerate(readers)
             ]
 
-        return operation(instruction, compute, [Target(key + i, mode) for i in range(len(readers))])
+        return operation(instruction, compute, [Target(key + i, mode) for i in range(dwords)])
 
     def run(waves: Waves) -> None:
-        keys = key_of(waves)
+        keys = to.key(waves)
         waves.unusual.clear()
         for key in np.unique(keys).tolist():
-            if key in reach and key + len(readers) - 1 in reach:
+            if to.holds(key, dwords):
                 write_to(key).run(waves)
             else:
                 lanes = waves.lanes.pack(keys == key) & waves.exec
                 waves.report("out-of-bounds", instruction, lanes, lambda *_: (stray, None))
 
-    first = operands.key(base)
-    nearby = tuple(key for key in range(first, first + _LARGEST_TUPLE) if key in reach)
-    place = f"the register {operands.name(index)} places after {operands.name(base)}"
-    return Step(run, instruction, nearby, f"Writes {operands.name(value)} to {place}")
+    first = operands.key(to.base)
+    nearby = tuple(key for key in range(first, first + _LARGEST_TUPLE) if key in to.reach)
+    return Step(run, instruction, nearby, f"Writes {name} to {to}")
 
 
 def _insert(
@@ -165,6 +178,6 @@ def _insert(
 ) -> Step:
     """A pseudo that gives a copy of a tuple with one element replaced."""
     destination = instruction.reg(0)
-    write = _write(instruction, operands, destination, value, index, start)
+    write = _write(instruction, _Indexed(operands, destination, index, start), value)
     whole = as_step(instruction, copy(destination, instruction[1], operands), "")
     return in_turn(instruction, [whole, write], write.meaning)

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
 
 from ...mir import Instruction, Operand, Reg
 from ...wording import counted
-from ..isa.numbers import field
+from ..isa.numbers import field, unsigned
+from ..keys import M0
 from ..lanes import join, split
 from ..memory.access import Access, Loaded, Route
 from ..memory.atomics import find_atomic
@@ -26,6 +28,7 @@ _NARROW = {
     "SSHORT": (2, True), "I16": (2, True),
 }  # fmt: skip
 _WIDTH = re.compile(rf"(?:DWORD(?:X(\d+))?|B(32|64|96|128)|({'|'.join(_NARROW)}))(_D16)?(_HI)?")
+_LDS_BITS = np.uint32(0x3FFFF)  # Those of m0 that hold an address.
 
 
 class Width(NamedTuple):
@@ -154,6 +157,37 @@ def load(
     merge = operation(instruction, place, places, checks_waits=False)
     step = in_turn(instruction, [fetch, merge], fetch.meaning)
     return Step(step.run, instruction, merge.writes, step.meaning)
+
+
+def load_to_lds(instruction: Instruction, addressing: Addressing, width: Width) -> Step:
+    """Each lane has a place in LDS, after m0: a dword, or four for a wider load."""
+    stride, offset = 4 if width.size <= 4 else 16, np.uint32(instruction.imm("offset") % 2**32)
+
+    def routes(waves: Waves, words: Words, start: int, size: int) -> list[Route]:
+        return [
+            Route(waves.machine.lds, (words[0] & _LDS_BITS) + offset + waves.lanes.ids * stride)
+        ]
+
+    def extended(loaded: Loaded) -> Loaded:
+        if not width.is_signed:
+            return loaded
+        return loaded._replace(value=unsigned(field(np.int32(loaded.value), 0, 8 * width.size)))
+
+    lds = Addressing([itemgetter(M0)], routes, "")
+
+    def run(waves: Waves) -> None:
+        sources = addressing.pieces(waves, instruction, width.size, writes=False)
+        values = [access.load(start, count) for access, start, count in sources]
+        waves.machine.observe(waves, "load", sources, values)
+        places = lds.pieces(waves, instruction, max(width.size, 4), writes=True)
+        values = list(map(extended, values))
+        for (access, start, count), data in zip(places, values, strict=True):
+            access.store(start, count, data)
+        waves.machine.observe(waves, "store", places, values)
+
+    amount = counted(width.size, "byte")
+    meaning = f"Copies {amount} from {addressing.text} to LDS, at m0 + {stride} * the lane's number"
+    return Step(run, instruction, (), meaning)
 
 
 def store_from(

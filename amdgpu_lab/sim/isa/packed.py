@@ -3,10 +3,12 @@
 The V_PK_ forms that apply one operation to each half are defined with that operation.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ..lanes import Word
-from .definitions import F16, F32, I32, U32, R, defines
+from .definitions import F16, F32, I32, U32, U64, R, defines
 from .numbers import field, saturate
 
 
@@ -56,6 +58,19 @@ def add_masked_distances(a: U32, b: U32, c: U32) -> U32:
     """Adds the distances between the bytes of {a} and the nonzero bytes of {b} to {c}."""
     pairs = zip(_elements(a, 8), _elements(b, 8), strict=True)
     return sum(abs(x - y) * (y != 0) for x, y in pairs) + c
+
+
+def _define_sliding(name: str, add_distances: Callable[[Word, Word, Word], Word]) -> None:
+    def sliding(a: U64, b: U32, c: U64) -> U64:
+        """Slides {b} along the bytes of {a}, and adds four sums of distances to those in {c}."""
+        sums = (add_distances(np.uint32(a >> 8 * i), b, np.uint16(c >> 16 * i)) for i in range(4))
+        return sum(np.uint64(total & 0xFFFF) << 16 * i for i, total in enumerate(sums))
+
+    defines(f"V_{name}_PK_U16_U8")(sliding)
+
+
+_define_sliding("QSAD", add_byte_distances)
+_define_sliding("MQSAD", add_masked_distances)
 
 
 @defines("V_LERP_U8")
