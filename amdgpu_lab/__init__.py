@@ -87,7 +87,12 @@ __all__ = sorted(_PUBLIC)
 
 def __getattr__(name: str) -> object:
     if name not in _PUBLIC:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from .errors import did_you_mean
+
+        hint = "" if name.startswith("_") else did_you_mean(name, _PUBLIC)
+        raise AttributeError(
+            f"module {__name__!r} has no attribute {name!r}" + f"; {hint}" * bool(hint)
+        )
     return getattr(importlib.import_module(f".{_PUBLIC[name]}", __name__), name)
 
 

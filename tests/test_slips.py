@@ -37,6 +37,11 @@ def test_what_is_no_function_is_refused_with_a_hint(name, given, hint):
     assert hint in caught.value.hint
 
 
+def test_a_misspelt_name_gets_a_hint():
+    with pytest.raises(AttributeError, match="did you mean simulate"):
+        _ = lab.simulat
+
+
 def test_a_module_stands_for_its_only_function():
     module = lab.parse(FUNCTION.to_mir())
     assert str(lab.run_pass(module, "si-fold-operands").after) == str(RESULT.after)
@@ -49,6 +54,8 @@ def test_a_module_stands_for_its_only_function():
     [
         (lambda: lab.run_pass(FUNCTION, ["si-fold-operands"]), "the name of one pass"),
         (lambda: lab.run_pass(FUNCTION, "si-fold-operand"), "did you mean si-fold-operands"),
+        (lambda: lab.run_pass(FUNCTION, lambda function: None), "take a function and a log"),
+        (lambda: FUNCTION.module[3], "has no function 3"),
         (lambda: lab.example("foldng"), "did you mean folding"),
         (lambda: lab.example("waterfall", "asmm"), "did you mean asm"),
         (lambda: lab.example(Path("folding")), "there is no example"),

@@ -12,8 +12,8 @@ from typing import NamedTuple
 from ..errors import ParseError, did_you_mean
 from ..target import Subtarget
 from ..target.syntax import Field
+from ..target.waits import Layout, counter_layout, counts_in, span
 
-Layout = dict[str, tuple[int, ...]]  # The bits of each field, lowest first.
 _CALL = re.compile(r"(\w+)\s*\(([^()]*)\)[\s,&|]*")
 _DELAYS = (
     "NO_DEP", "VALU_DEP_1", "VALU_DEP_2", "VALU_DEP_3", "VALU_DEP_4", "TRANS32_DEP_1",
@@ -49,26 +49,11 @@ def index_in(names: Sequence[str], name: str) -> int:
     return names.index(name)
 
 
-def _span(low: int, width: int) -> tuple[int, ...]:
-    return tuple(range(low, low + width))
-
-
-def counter_layout(subtarget: Subtarget) -> Layout:
-    generation = subtarget.generation
-    if generation >= 11:
-        return {"vmcnt": _span(10, 6), "expcnt": _span(0, 3), "lgkmcnt": _span(4, 6)}
-    return {
-        "vmcnt": _span(0, 4) + _span(14, 2 if generation >= 9 else 0),
-        "expcnt": _span(4, 3),
-        "lgkmcnt": _span(8, 6 if generation == 10 else 4),
-    }
-
-
 def _dependencies(subtarget: Subtarget) -> Layout:
     spans = {"hold_cnt": (7, 1)} if subtarget.has("gfx10_b-encoding") else {}
     spans |= {"sa_sdst": (0, 1), "va_vdst": (12, 4), "va_sdst": (9, 3), "va_ssrc": (8, 1)}
     spans |= {"va_vcc": (1, 1), "vm_vsrc": (2, 3)}
-    return {f"depctr_{name}": _span(*span) for name, span in spans.items()}
+    return {f"depctr_{name}": span(*place) for name, place in spans.items()}
 
 
 def _all_bits(layout: Layout) -> int:
@@ -87,10 +72,7 @@ def _read_waits(text: str, layout: Layout) -> int:
 
 
 def _write_waits(value: int, layout: Layout) -> str:
-    counts = {
-        name: sum((value >> bit & 1) << place for place, bit in enumerate(bits))
-        for name, bits in layout.items()
-    }
+    counts = counts_in(value, layout)
     waits = [name for name, count in counts.items() if count + 1 < 1 << len(layout[name])]
     return " ".join(f"{name}({counts[name]})" for name in waits or counts)
 

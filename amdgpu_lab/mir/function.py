@@ -232,13 +232,14 @@ class Module:
 
     def __getitem__(self, key: str | int) -> Function:
         """A function by position or by name. Where a dump repeats a name, the last one."""
-        if isinstance(key, int):
+        if isinstance(key, int) and -len(self.functions) <= key < len(self.functions):
             return self.functions[key]
         for function in reversed(self.functions):
             if function.name == key:
                 return function
-        hint = did_you_mean(key, self.names) or f"it has {', '.join(self.names[:20]) or 'none'}"
-        raise UnknownName(f"{self.source.name} has no function '{key}'", hint=hint)
+        hint = f"it has {', '.join(self.names[:20]) or 'none'}"
+        hint = did_you_mean(str(key), self.names) or hint
+        raise UnknownName(f"{self.source.name} has no function {key!r}", hint=hint)
 
     def _ipython_key_completions_(self) -> list[str]:
         return self.names

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import gc
+import inspect
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from ..errors import UnknownName, did_you_mean, expect
+from ..errors import PassError, UnknownName, did_you_mean, expect
 from ..mir import Function, Module, only_function
 from .decisions import Decision, Log
 from .registry import Pass, find_pass
@@ -47,6 +48,7 @@ def run_pass(
     function = only_function(function)
     if callable(name):
         title = getattr(name, "__name__", type(name).__name__)
+        _check_takes_function_and_log(name, title)
         chosen = Pass(title, name, getattr(name, "conditions", {}))
     else:
         expect(name, str, "the name of one pass, or a Python function")
@@ -57,6 +59,14 @@ def run_pass(
         hint = did_you_mean(condition, chosen.conditions) or known
         raise UnknownName(f"{chosen.name} has no condition '{condition}'", hint=hint)
     return record(chosen, function, ignored=ignored)
+
+
+def _check_takes_function_and_log(run: Callable[..., None], title: str) -> None:
+    try:
+        inspect.signature(run).bind("function", "log")
+    except TypeError:
+        hint = f"write def {title}(function, log), and edit the function in place"
+        raise PassError(f"{title} does not take a function and a log", hint=hint) from None
 
 
 def record(chosen: Pass, function: Function, **settings: Any) -> PassResult:

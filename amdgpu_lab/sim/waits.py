@@ -13,6 +13,7 @@ import numpy as np
 
 from ..mir import Function, Instruction
 from ..target import Subtarget
+from ..target.waits import counter_layout, counts_in
 from .lanes import Word, anywhere
 from .operation import Step, in_turn
 from .waves import Waves
@@ -53,12 +54,8 @@ def limits(instruction: Instruction, subtarget: Subtarget) -> dict[str, int]:
     """How many operations a wait lets stay outstanding, by counter."""
     name, code = instruction.name.removesuffix("_soft"), instruction.imm("simm16")
     if name == "S_WAITCNT":
-        if subtarget.generation >= 11:
-            vector, lds = code >> 10 & 63, code >> 4 & 63
-        else:
-            vector = code & 15 | (code >> 14 & 3) << 4 if subtarget.generation >= 9 else code & 15
-            lds = code >> 8 & (63 if subtarget.generation >= 10 else 15)
-        return {"vector": vector, "lds": lds, "scalar": lds}
+        counts = counts_in(code, counter_layout(subtarget))
+        return {counter: counts[old_name] for counter, (old_name, _) in _SPELLING.items()}
     if name == "S_WAIT_LOADCNT_DSCNT":
         return {"vector": code >> 8 & 63, "lds": code & 63}
     if name == "S_WAIT_STORECNT_DSCNT":

@@ -146,6 +146,14 @@ def test_the_operands_of_a_float_instruction_show_as_floats(show):
     assert [cells(stepper, name).nth(2).inner_text() for name in ("v1", "v2")] == ["2.0", "2"]
 
 
+def test_a_double_shows_as_one_number(show):
+    code = lab.parse("v_mul_f64 v[2:3], v[0:1], s[0:1]")
+    trace = lab.simulate(code, {"v[0:1]": np.arange(64) / 4, "s[0:1]": -0.5}, exec=0b110)
+    stepper = show(lab.step(trace, 1)).locator(".step")
+    assert cells(stepper, "v[2:3]").all_inner_texts()[:3] == ["?", "-0.125", "-0.25"]
+    expect(cells(stepper, "s[0:1]").first).to_contain_text("-0.5")
+
+
 def test_memory_and_spill_slots(show):
     stepper = show(lab.step(waterfall_run([0, 1], "asm-O0"), tab="spills")).locator(".step")
     press(stepper, "Next iteration")

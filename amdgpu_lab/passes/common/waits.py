@@ -8,12 +8,11 @@ gfx12 names here. Before gfx12 "load" is vmcnt, "ds" is lgkmcnt and also counts 
 from __future__ import annotations
 
 from ... import target
-from ...asm.controls import counter_layout
 from ...mir import Instruction, Reg, build
 from ...target import Subtarget
+from ...target.waits import Layout, counter_layout, counts_in
 
 Wait = dict[str, int]
-Layout = dict[str, tuple[int, ...]]  # The bits of each counter, lowest first.
 COUNTERS = "load", "ds", "exp", "store", "sample", "bvh", "km"
 _OLD_NAMES = {"load": "vmcnt", "exp": "expcnt", "ds": "lgkmcnt", "store": "vscnt"}
 _SINGLE = {f"S_WAIT_{counter.upper()}CNT": counter for counter in COUNTERS}
@@ -54,11 +53,8 @@ def wait_name(instruction: Instruction) -> str:
 
 
 def read_wait(instruction: Instruction) -> Wait:
-    code = instruction.imm("simm16")
-    return {
-        counter: sum((code >> bit & 1) << place for place, bit in enumerate(bits))
-        for counter, bits in _layout(wait_name(instruction), instruction.function.subtarget).items()
-    }
+    layout = _layout(wait_name(instruction), instruction.function.subtarget)
+    return counts_in(instruction.imm("simm16"), layout)
 
 
 def encode_wait(name: str, wait: Wait, subtarget: Subtarget) -> int:

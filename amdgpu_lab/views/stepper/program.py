@@ -51,7 +51,7 @@ class Listing:
                 if keys := self.trace.dword_names(operand, instruction.function):
                     is_mask = operand in masks and not self._is_vector(keys[0])
                     keys = keys[: self.trace.wave_size // 32] if is_mask else keys
-                    kind = {"isMask": is_mask, "isFloat": _is_float(operand)}
+                    kind = {"isMask": is_mask, "floatBits": _float_bits(operand)}
                     yield {"name": name, "keys": keys, "isDef": operand.is_def, **kind}
 
     def _is_vector(self, key: str) -> bool:
@@ -72,15 +72,16 @@ def _is_worth_showing(operand: Reg) -> bool:
     return instruction.opcode.is_return or name in ("vcc", "vcc_lo", "scc", "m0")
 
 
-def _is_float(operand: Reg) -> bool:
-    """Whether it is taken as a 32-bit float. An opcode names its result's type first."""
-    instruction = operand.instruction
+def _float_bits(operand: Reg) -> int:
+    """32 for a float, 64 for a double, else 0. An opcode names its result's type first."""
+    instruction, kind = operand.instruction, ""
     if operand.is_use:
         info = instruction.info(operand.position)
-        return bool(info and info.value_type == "f32" and "CNDMASK" not in instruction.name)
-    named = re.search(r"_([BFIU]\d+)", instruction.name)
-    is_arithmetic = named and named[1] == "F32" and not re.search("_CMP|_PK", instruction.name)
-    return bool(is_arithmetic and operand.position == 0)
+        kind = info.value_type if info and "CNDMASK" not in instruction.name else ""
+    elif operand.position == 0 and not re.search("_CMP|_PK", instruction.name):
+        named = re.search(r"_([BFIU]\d+)", instruction.name)
+        kind = named[1].lower() if named else ""
+    return operand.bits if kind == f"f{operand.bits}" and operand.bits >= 32 else 0
 
 
 def describe(code: Listing) -> dict[str, Any]:

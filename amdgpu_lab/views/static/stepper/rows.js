@@ -1,6 +1,6 @@
 // What each tab of the table of values holds.
 
-import { formatted, maskIn } from "./values.js";
+import { asDouble, formatted, maskIn } from "./values.js";
 
 const MOST_OTHERS = 40;
 const MOST_PAGES = 6;
@@ -31,6 +31,15 @@ function compact(row) {
   return isAlike ? { name: row.name, items: [first], note: "in every lane" } : row;
 }
 
+function doubleRow({ name, keys }, values, before) {
+  const halves = (from, lane) => keys.map((key) => from[key]?.[lane] ?? null);
+  const cells = (values[keys[0]] ?? [null]).map((_, lane) => ({
+    text: asDouble(...halves(values, lane)),
+    isChanged: `${halves(values, lane)}` !== `${halves(before, lane)}`,
+  }));
+  return cells.length > 1 ? compact({ name, cells }) : { name, items: cells, note: "scalar" };
+}
+
 function operandRows(operand, values, before, format, lanes) {
   if (operand.isMask) {
     const [bits, old] = [values, before].map((each) => maskIn(each, operand, lanes));
@@ -38,7 +47,8 @@ function operandRows(operand, values, before, format, lanes) {
     const cells = bits.map((bit, lane) => ({ text: text(bit), isChanged: bit !== old[lane] }));
     return [{ name: operand.name, cells }];
   }
-  const chosen = format === "auto" && operand.isFloat ? "float" : format;
+  const chosen = format === "auto" && operand.floatBits ? "float" : format;
+  if (chosen === "float" && operand.floatBits === 64) return [doubleRow(operand, values, before)];
   const rows = operand.keys.map((key) => dwordRow(key, values, before, chosen));
   if (operand.keys.some((key) => values[key]?.length > 1)) return rows;
   const note = operand.keys[0] in values ? "scalar" : "never written";

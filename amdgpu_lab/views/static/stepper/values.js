@@ -1,11 +1,21 @@
 // Numbers and lane masks as text. A value is a list of 32-bit words: one for a scalar, one per
 // lane for a vector, and null where it is undefined.
 
-const word = new DataView(new ArrayBuffer(4));
+const word = new DataView(new ArrayBuffer(8));
 
 function asFloat(bits) {
   word.setUint32(0, bits);
-  const value = word.getFloat32(0);
+  return floatText(word.getFloat32(0));
+}
+
+export function asDouble(low, high) {
+  if (low === null || high === null) return "?";
+  word.setUint32(0, high);
+  word.setUint32(4, low);
+  return floatText(word.getFloat64(0));
+}
+
+function floatText(value) {
   if (Object.is(value, -0)) return "-0.0";
   const size = Math.abs(value);
   const isExtreme = Number.isFinite(size) && size > 0 && (size < 1e-3 || size >= 1e6);
