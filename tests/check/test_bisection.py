@@ -125,6 +125,36 @@ def test_one_wave_without_its_waterfall_loop():
 
 
 @needs_llvm
+def test_a_fault_in_selection_shows_against_unoptimised_code(tmp_path):
+    llc = tmp_path / "llc"
+    llc.write_text("""#!/bin/sh
+case "$*" in *-O0*) exec llc-22 "$@";; esac
+llc-22 "$@" | sed s/V_XOR_B32/V_OR_B32/
+""")
+    llc.chmod(0o755)
+    source = "define i32 @f(i32 %a, i32 %b) {\n  %c = xor i32 %a, %b\n  ret i32 %c\n}"
+    inputs = {"v0": np.arange(64), "v1": np.full(64, 32)}
+    result = lab.bisect(source, inputs, llvm=str(tmp_path))
+    assert (result.culprit, result.difference.lanes) == ("amdgpu-isel", tuple(range(32, 64)))
+    assert "or else an IR pass" in result.reason
+
+
+@needs_llvm
+def test_floats_that_may_round_either_way_are_no_fault():
+    source = """
+    kernel void f(global float *x) {
+      float a = x[get_global_id(0)];
+      x[get_global_id(0)] = fma(a, a, 1.0f) + a * 0.3f + 3.0f / (a + 0.1f);
+    }"""
+    values = np.random.default_rng(0).random(128, np.float32)
+    plain, optimised = values.copy(), values.copy()
+    lab.launch(lab.compile(source, "asm-O0")["f"], [plain], **GRID)
+    lab.launch(lab.compile(source)["f"], [optimised], **GRID)
+    assert (plain != optimised).any()
+    assert lab.bisect(source, [values], **GRID).verdict == "same"
+
+
+@needs_llvm
 def test_the_command_blames_no_pass_of_llc(tmp_path, capsys):
     (tmp_path / "count.cl").write_text(KERNEL)
     command = ["bisect", str(tmp_path / "count.cl"), "u32[64]=range", "--llc-flags=-O0", "--json"]

@@ -1,22 +1,24 @@
 """Finds the pass that changes what a program computes, by running the code after each pass.
 
-The first version that can be run is the reference: for llc, the code just after instruction
-selection. So a fault in an IR pass, or in selection itself, is not seen.
+The first version is the reference. For llc that is the code just after instruction selection,
+which is itself compared with the code that is selected at -O0.
 """
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from ...errors import SimulationError
+from ...errors import CompilerError, LabError, SimulationError
+from ...llvm.driver import SourceLike
 from ...mir import Function
 from ...mir.pipeline import Snapshot
 from ...sim import StepLimitError
 from ...sim.grid import Size
 from .difference import Difference, find_difference
-from .versions import Versions, versions_of
+from .versions import LlcVersions, Results, versions_in
 from .workload import Outcome, Workload
 
 __all__ = ["Bisection", "Difference", "bisect"]
@@ -33,9 +35,8 @@ class Bisection:
     after: Function | None = None
     difference: Difference | None = None
     agreed: list[str] = field(default_factory=list)  # The passes whose code gave the same result.
-    skipped: dict[str, str] = field(
-        default_factory=dict
-    )  # Those whose code could not run, and why.
+    # Those whose code could not run, and why.
+    skipped: dict[str, str] = field(default_factory=dict)
 
     def __repr__(self) -> str:
         lines = [f"{self.verdict}: {self.reason}", *map(str, filter(None, [self.difference]))]
@@ -44,7 +45,7 @@ class Bisection:
 
 
 def bisect(
-    program: Versions,
+    program: SourceLike | Results,
     inputs: Sequence[Any] | Mapping[str, Any],
     *,
     global_size: Size | None = None,
@@ -59,7 +60,21 @@ def bisect(
     Other keywords are those of `lab.pipeline`, such as `function` and `mcpu`.
     """
     workload = Workload(inputs, global_size, local_size, exec)
-    return _search(versions_of(program, **compiling), workload)
+    if isinstance(program, str | os.PathLike):
+        llc = LlcVersions.of(program, **compiling)
+        return _fault_in_selection(llc, workload) or _search(llc.from_selection_on(), workload)
+    if compiling:
+        raise LabError(f"{', '.join(compiling)} can be given only with source code to compile")
+    return _search(versions_in(program), workload)
+
+
+def _fault_in_selection(llc: LlcVersions, workload: Workload) -> Bisection | None:
+    try:
+        result = _search(llc.around_selection(), workload)
+    except CompilerError:  # Some programs compile only when they are optimised.
+        return None
+    result.reason += " from that at -O0, or else an IR pass before it does"
+    return result if result.verdict == "different" else None
 
 
 def _search(snapshots: Iterable[Snapshot], workload: Workload) -> Bisection:

@@ -2,37 +2,63 @@
 
 from __future__ import annotations
 
-import os
+import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
-from ...errors import LabError
-from ...llvm import llc_passes, main_function, prepare
+from ...llvm import Program, llc_passes, main_function, prepare
 from ...llvm.driver import SourceLike
+from ...llvm.rounding import exact_float_flags, with_exact_floats
+from ...mir import Module
 from ...mir.pipeline import Pipeline, Snapshot
 from ...passes import PassResult
 
-Versions = SourceLike | Pipeline | PassResult | Sequence[PassResult]
+Results = Pipeline | PassResult | Sequence[PassResult]
 
 
-def versions_of(program: Versions, **compiling: Any) -> Iterator[Snapshot]:
-    if isinstance(program, str | os.PathLike):
-        return _from_llc(program, **compiling)
-    if compiling:
-        raise LabError(f"{', '.join(compiling)} can be given only with source code to compile")
-    if isinstance(program, PassResult):
-        program = [program]
-    return iter(program if isinstance(program, Pipeline) else Pipeline.of_results(program))
+def versions_in(results: Results) -> Pipeline:
+    if isinstance(results, PassResult):
+        results = [results]
+    return results if isinstance(results, Pipeline) else Pipeline.of_results(results)
 
 
-def _from_llc(
-    source: SourceLike, function: str | None = None, llc_flags: Sequence[str] = (), **options: Any
-) -> Iterator[Snapshot]:
-    """Each is compiled when it is asked for. A pass that changes only a callee counts too."""
-    program = prepare(source, **options)
-    steps = [(each.run_name, each.stage) for each in llc_passes(program, llc_flags) if each.changed]
-    for name, stage in [*steps, ("asm-printer", "asm")]:
-        found = main_function(program.module_at(stage, llc_flags), function)
-        for each in found.module:
+@dataclass(frozen=True)
+class LlcVersions:
+    """Each version is compiled when it is asked for."""
+
+    program: Program
+    function: str | None
+    flags: Sequence[str]
+
+    @classmethod
+    def of(
+        cls,
+        source: SourceLike,
+        function: str | None = None,
+        llc_flags: Sequence[str] = (),
+        **options: Any,
+    ) -> LlcVersions:
+        return cls(prepare(source, **options), function, llc_flags)
+
+    def around_selection(self) -> Iterator[Snapshot]:
+        """IR cannot be run. So the code selected at -O0 stands in for it, as the plainest form."""
+        if "-O0" in self.flags:
+            return
+        exact = replace(self.program, ir=with_exact_floats(self.program.ir))
+        flags = [*self.flags, *exact_float_flags(exact.ir)]
+        plain = [flag for flag in flags if not re.fullmatch(r"-O\d", flag)]
+        yield self._snapshot("amdgpu-isel at -O0", exact.module_at("isel-O0", plain))
+        yield self._snapshot("amdgpu-isel", exact.module_at("isel", flags))
+
+    def from_selection_on(self) -> Iterator[Snapshot]:
+        """A pass that changes only a callee counts too."""
+        passes = llc_passes(self.program, self.flags)
+        steps = [(each.run_name, each.stage) for each in passes if each.changed]
+        for name, stage in [*steps, ("asm-printer", "asm")]:
+            yield self._snapshot(name, self.program.module_at(stage, self.flags))
+
+    def _snapshot(self, name: str, module: Module) -> Snapshot:
+        for each in module:
             each.number_lines(f"<{each.name} after {name}>")
-        yield Snapshot(name, found)
+        return Snapshot(name, main_function(module, self.function))
