@@ -22,6 +22,7 @@ def bisection_html(result: Bisection) -> str:
     for name, why in result.skipped.items():
         body += paragraph(f"Not run after {name}: {why}.", "muted")
     if result.before and result.after and result.before.language == result.after.language:
-        body += diff_html(result.before, result.after, ("Before", f"After {result.culprit}"))
+        before = "Selected at -O0" if result.culprit == "amdgpu-isel" else "Before"
+        body += diff_html(result.before, result.after, (before, f"After {result.culprit}"))
     subject = f"of {result.before.name} on {result.before.subtarget}" if result.before else ""
     return card(heading("Bisection", subject), body)

@@ -137,6 +137,7 @@ llc-22 "$@" | sed s/V_XOR_B32/V_OR_B32/
     result = lab.bisect(source, inputs, llvm=str(tmp_path))
     assert (result.culprit, result.difference.lanes) == ("amdgpu-isel", tuple(range(32, 64)))
     assert "or else an IR pass" in result.reason
+    assert "Selected at -O0" in bisection_html(result)
 
 
 @needs_llvm
