@@ -19,8 +19,10 @@ _FLOATS = "half", "float", "double"
 
 def read_metadata(passage: Statement, source: Source) -> dict[str, Metadata]:
     """Each kernel's entry in an `.amdgpu_metadata` passage, by the kernel's name."""
+    # Older LLVMs mark names such as `n` and `y` as text, with a tag of their own.
+    text = passage.text.replace(" !str ", " !!str ")
     try:
-        document = yaml.load(passage.text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+        document = yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
         kernels = {str(entry[".name"]): entry for entry in document.get("amdhsa.kernels", [])}
         for entry in kernels.values():
             _parameters(entry)

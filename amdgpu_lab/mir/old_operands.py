@@ -1,7 +1,7 @@
 """Brings the operand layouts of LLVM 11 to 21 up to LLVM 22's.
 
 A file does not say which LLVM wrote it. So each rule matches one old layout exactly, and no rule
-matches an instruction that LLVM 22 accepts. What fits no rule is left for the verifier to name.
+matches an instruction that LLVM 22 would write. What fits no rule is left for the verifier to name.
 """
 
 from __future__ import annotations
@@ -11,12 +11,14 @@ from dataclasses import replace
 
 from .. import target
 from ..target import Opcode
+from ..target.syntax import syntax
 from .function import Module
 from .instruction import Instruction
 from .operands import Imm, Reg, Symbol
 
 _POLICY_BITS = {"glc": 1, "slc": 2, "dlc": 4}
 _SOURCE_MODIFIERS = "src0_modifiers", "src1_modifiers", "src2_modifiers"
+_OLD_SEXT, _SEXT = 1, 16
 
 
 def upgrade(module: Module) -> None:
@@ -53,8 +55,20 @@ def _upgrade_layout(instruction: Instruction) -> None:
             _merge_cache_policy(instruction, surplus)
         elif surplus == 1:
             _drop_operand(instruction)
+        elif surplus == 2 and opcode.name.startswith(("V_DOT4", "V_DOT8")):
+            _drop_half_selection(instruction)
     elif surplus < 0 and opcode.is_valu:
         _add_modifiers(instruction, -surplus)
+    elif opcode.is_sdwa:
+        _move_sign_extension(instruction)
+
+
+def _move_sign_extension(instruction: Instruction) -> None:
+    """An integer source's `sext` once had the bit that negates a float source."""
+    form = syntax(instruction.function.subtarget).form_of(instruction.name)
+    for source in form.operands if form else ():
+        if source.style == "int" and instruction[source.position - 1] == Imm(_OLD_SEXT):
+            instruction[source.position - 1] = _SEXT
 
 
 def _rename_true16(instruction: Instruction) -> None:
@@ -112,6 +126,13 @@ def _drop_operand(instruction: Instruction) -> None:
     elif instruction.opcode.is_spill and "soffset" in instruction.opcode.positions:
         if isinstance(descriptor := instruction[2], Reg) and descriptor.bits == 128:
             instruction.remove_operand(2)
+
+
+def _drop_half_selection(instruction: Instruction) -> None:
+    """Dot products of bytes and nibbles had an `op_sel` and an `op_sel_hi`, which did nothing."""
+    if "neg_lo" in instruction.opcode.positions:
+        for _ in range(2):
+            instruction.remove_operand(instruction.position("neg_lo"))
 
 
 def _add_modifiers(instruction: Instruction, missing: int) -> None:

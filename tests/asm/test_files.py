@@ -113,6 +113,12 @@ def test_descriptor_metadata_and_signature():
 
 
 @needs_llc
+def test_a_name_in_the_metadata_may_be_tagged_as_llvm_19_does():
+    text = re.sub(r"(\.name: +)tiny", r"\1!str n", compiled())
+    assert lab.parse(text)["main"].signature.parameters[1].name == "n"
+
+
+@needs_llc
 def test_data_becomes_variables():
     variables = lab.parse(compiled()).variables
     assert variables["steps"].data == bytes([3, 0, 255, 255, 4, 0, 1, 0])

@@ -31,6 +31,12 @@ UPGRADES = [
     (12, f"SI_MASK_BRANCH %bb.0, {EXEC}", f"S_CBRANCH_EXECZ %bb.0, {EXEC}"),
     (17, f"$vgpr0 = V_LSHLREV_B16_t16_e64 1, $vgpr4, {EXEC}",
          f"$vgpr0 = V_LSHLREV_B16_fake16_e64 1, $vgpr4, {EXEC}"),
+    (19, f"$vgpr0 = V_MIN_I16_sdwa 1, $vgpr1, 0, $vgpr2, 0, 6, 0, 0, 6, {EXEC}",
+         f"$vgpr0 = V_MIN_I16_sdwa 16, $vgpr1, 0, $vgpr2, 0, 6, 0, 0, 6, {EXEC}"),
+    (19, f"$vgpr0 = V_DOT4_U32_U8 8, $vgpr1, 8, $vgpr2, 8, 0, 1, 0, 0, 0, 0, {EXEC}",
+         f"$vgpr0 = V_DOT4_U32_U8 8, $vgpr1, 8, $vgpr2, 8, 0, 1, 0, 0, {EXEC}"),
+    (19, f"$vcc = V_CMP_CLASS_F32_sdwa 1, $vgpr1, 1, $vgpr2, 0, 6, 0, {EXEC}",
+         f"$vcc = V_CMP_CLASS_F32_sdwa 1, $vgpr1, 16, $vgpr2, 0, 6, 0, {EXEC}"),
 ]  # fmt: skip
 
 
