@@ -143,6 +143,11 @@ __NUMBERS(__WIDTHS, __ORDER)
   }
 __INTEGERS(__WIDTHS, __INTEGER)
 
+#if __clang_major__ < 19
+#define __builtin_popcountg(x) __builtin_popcountl(x)
+#define __builtin_clzg(x, bits) (x ? __builtin_clzl(x) - (64 - bits) : bits)
+#define __builtin_ctzg(x, bits) (x ? __builtin_ctzl(x) : bits)
+#endif
 #define __BITS(N, T, S, U) \
   __BUILTIN T popcount(T x) { return __builtin_popcountg((U)x); } \
   __BUILTIN T clz(T x) { return __builtin_clzg((U)x, (int)(8 * sizeof(T))); } \

@@ -87,7 +87,7 @@ def prepare(
     mcpu = subtarget(mcpu or (stated[1] if stated else "gfx900")).cpu
     toolchain = find_toolchain(llvm)
     if not _IR_FUNCTION.search(text):
-        clang = [*toolchain.need("clang", "compiling OpenCL C"), *_clang_target(mcpu, mattr)]
+        clang = [*toolchain.opencl_compiler(), *_clang_target(mcpu, mattr)]
         text = _opencl_to_ir(text, name, clang, [f"-I{folder}", *clang_flags])
     return Program(name, text, mcpu, mattr, toolchain)
 

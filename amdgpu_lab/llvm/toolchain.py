@@ -18,7 +18,8 @@ from ..errors import CompilerError
 
 SETTING = "AMDGPU_LAB_LLVM"
 REFERENCE_VERSION = 22
-_OTHER_VERSIONS = range(26, 16, -1)
+_OLDEST_FOR_OPENCL = 18  # builtins.h needs its elementwise functions.
+_OTHER_VERSIONS = range(26, 13, -1)
 _SECONDS = 600
 _MOST_MESSAGE_LINES = 40
 _ADVICE = (
@@ -44,9 +45,16 @@ class Toolchain:
             raise CompilerError(f"{purpose} needs {program} {self.version}", hint=hint)
         return command
 
+    def opencl_compiler(self) -> Command:
+        clang = self.need("clang", "compiling OpenCL C")
+        if self.version < _OLDEST_FOR_OPENCL:
+            cause = f"compiling OpenCL C needs clang {_OLDEST_FOR_OPENCL} or later"
+            raise CompilerError(f"{cause}, and this is {self.version}", hint=_ADVICE)
+        return clang
+
 
 def find_toolchain(llvm: str | int | None = None) -> Toolchain:
-    """LLVM 22 if it is installed, else another release.
+    """LLVM 22 if it is installed, else the newest release.
 
     `llvm` is a release number or a folder of programs. It defaults to $AMDGPU_LAB_LLVM.
     """
@@ -68,11 +76,12 @@ def _find(choice: str, path: str) -> Toolchain:
     if not candidates:
         asked = f" at '{choice}'" if choice else ""
         raise CompilerError(f"there is no clang or llc for AMDGPU{asked}", hint=_ADVICE)
-    return max(candidates, key=_merit)
+    return max(candidates, key=lambda each: (_merit(each), each.version))
 
 
 def _merit(toolchain: Toolchain) -> tuple[bool, bool, bool]:
-    return bool(toolchain.clang), toolchain.version == REFERENCE_VERSION, bool(toolchain.llc)
+    reads_opencl = bool(toolchain.clang) and toolchain.version >= _OLDEST_FOR_OPENCL
+    return reads_opencl, toolchain.version == REFERENCE_VERSION, bool(toolchain.llc)
 
 
 def _installed(path: str) -> Iterator[Toolchain]:

@@ -79,6 +79,20 @@ def test_with_no_compiler_there_is_advice(monkeypatch, tmp_path):
         lab.compile(DOUBLE)
 
 
+def test_a_clang_that_is_too_old_is_named_or_passed_over(monkeypatch, tmp_path):
+    def install(name, release):
+        (tmp_path / name).write_text(f"#!/bin/sh\necho clang version {release}.0.0 amdgcn\n")
+        (tmp_path / name).chmod(0o755)
+
+    install("clang", 14)
+    with pytest.raises(CompilerError, match="needs clang 18 or later, and this is 14"):
+        lab.compile(DOUBLE, llvm=str(tmp_path))
+    install("clang-19", 19)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(toolchain.importlib.util, "find_spec", lambda name: None)
+    assert llvm.find_toolchain().version == 19
+
+
 def test_a_clang_alone_gives_what_llc_does(program, monkeypatch, tmp_path):
     (tmp_path / "clang").symlink_to(shutil.which("clang-22"))
     monkeypatch.setenv("AMDGPU_LAB_LLVM", str(tmp_path))
