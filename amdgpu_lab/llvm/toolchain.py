@@ -142,6 +142,8 @@ def run(command: Sequence[str], text: str, name: str) -> subprocess.CompletedPro
 def _messages(done: subprocess.CompletedProcess[str], name: str) -> str:
     # After a crash, LLVM adds a stack trace that means nothing to the kernel's author.
     text = re.split(r"PLEASE submit a bug report|Stack dump", done.stderr)[0].strip()
-    lines = text.replace("<stdin>", name).splitlines() or ["the compiler crashed"]
+    running = re.findall(r"Running pass ('.*' on function '.*')", done.stderr)
+    crash = " in ".join(["the compiler crashed", *running[-1:]])
+    lines = text.replace("<stdin>", name).splitlines() or [crash]
     more = ["..."] * (len(lines) > _MOST_MESSAGE_LINES)
     return "\n".join([*lines[:_MOST_MESSAGE_LINES], *more])

@@ -62,6 +62,13 @@ def test_an_error_shows_the_message_and_the_command(tmp_path):
     assert "clang-22 -target amdgcn-amd-amdhsa -mcpu=gfx900" in caught.value.hint
 
 
+def test_a_crash_names_the_pass_and_leaves_out_the_stack():
+    dump = "Stack dump:\n2.\tRunning pass 'Block Placement' on function '@f'\n #0 0x7f14 llvm::sys"
+    with pytest.raises(CompilerError) as caught:
+        toolchain.run(["sh", "-c", "cat >&2; exit 139"], dump, "f.ll")
+    assert caught.value.cause.endswith("crashed in 'Block Placement' on function '@f'")
+
+
 def test_a_warning_is_passed_on():
     with pytest.warns(UserWarning, match="division by zero"):
         llvm.prepare("kernel void k(global int *x) { x[0] /= 0; }")

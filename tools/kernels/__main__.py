@@ -65,7 +65,11 @@ def outcomes(
 ) -> Iterator[tuple[str, str, list[str]]]:
     """For each stage: "right", "wrong" or "not compiled", and what was wrong."""
     mcpu, plus, feature = target.partition("+")
-    program = case.compile(mcpu, plus + feature, llvm)
+    try:
+        program = case.compile(mcpu, plus + feature, llvm)
+    except CompilerError as error:  # An older clang lacks some built-ins.
+        yield "clang", "not compiled", [str(error)]
+        return
     for stage in stages:
         try:
             problems = problems_at(stage, case, program)
