@@ -2,7 +2,8 @@
 
     python tools/benchmarks/allocation.py
 
-Times are CPU times, the least of several runs. Reading and printing MIR are left out on both sides.
+Times are CPU times. Reading and printing MIR are left out on both sides, which makes llc's time a
+small difference of two noisy ones. So the two sides take turns, and their medians are compared.
 """
 
 from __future__ import annotations
@@ -12,6 +13,7 @@ import random
 import sys
 import tempfile
 from pathlib import Path
+from statistics import median
 
 from measuring import call_seconds, command_seconds, report
 
@@ -22,6 +24,7 @@ from amdgpu_lab.passes.pipeline.run import plain_runner, run_steps
 TARGET = "-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx900", "-o", os.devnull
 FIRST, LAST = "greedy,0", "virtregrewriter,2"
 VECTORS, SCALARS, BLOCK = 36, 40, 100
+ROUNDS = 15
 START = """\
 --- |
   define amdgpu_kernel void @crowded() "amdgpu-num-vgpr"="32" "amdgpu-num-sgpr"="40" {
@@ -68,12 +71,10 @@ def crowded_function(instructions: int, *, loops: bool) -> str:
     return START + "\n".join(lines) + "\n    S_ENDPGM 0\n...\n"
 
 
-def our_seconds(text: str, runs: int) -> float:
-    steps, times = choose_steps(True, start_before=FIRST, stop_after=LAST), []
-    for _ in range(runs):
-        module = lab.parse(text, mcpu="gfx900")
-        times.append(call_seconds(run_steps, module, steps, plain_runner(optimize=True)))
-    return min(times)
+def our_seconds(text: str) -> float:
+    steps = choose_steps(True, start_before=FIRST, stop_after=LAST)
+    module = lab.parse(text, mcpu="gfx900")
+    return call_seconds(run_steps, module, steps, plain_runner(optimize=True))
 
 
 def llc_seconds(text: str) -> float:
@@ -81,17 +82,18 @@ def llc_seconds(text: str) -> float:
         path = Path(folder, "crowded.mir")
         path.write_text(text)
         passes = f"-start-before={FIRST}", f"-stop-after={LAST}"
-        whole = command_seconds("llc-22", *TARGET, *passes, str(path), runs=7)
-        return whole - command_seconds("llc-22", *TARGET, "-run-pass=none", str(path), runs=7)
+        whole = command_seconds("llc-22", *TARGET, *passes, str(path))
+        return whole - command_seconds("llc-22", *TARGET, "-run-pass=none", str(path))
 
 
 def main() -> int:
     met = []
     for shape, loops in (("in loops", True), ("in one block", False)):
         small, large = (crowded_function(size, loops=loops) for size in (2_000, 20_000))
-        ours = our_seconds(small, runs=3)
-        met.append(report(f"2,000 instructions {shape} / llc", ours / llc_seconds(small), 30))
-        met.append(report(f"20,000 instructions {shape} / 2,000", our_seconds(large, 1) / ours, 20))
+        rounds = [(our_seconds(small), llc_seconds(small)) for _ in range(ROUNDS)]
+        ours, theirs = map(median, zip(*rounds, strict=True))
+        met.append(report(f"2,000 instructions {shape} / llc", ours / theirs, 30))
+        met.append(report(f"20,000 instructions {shape} / 2,000", our_seconds(large) / ours, 20))
     return int(not all(met))
 
 
