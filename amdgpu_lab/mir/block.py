@@ -40,7 +40,11 @@ class Block:
     @property
     def instructions(self) -> list[Instruction]:
         """Every instruction, those inside bundles included."""
-        return [self.first, *self.first.following()] if self.first else []
+        found, instruction = [], self.first
+        while instruction:
+            found.append(instruction)
+            instruction = instruction.next
+        return found
 
     def __iter__(self) -> Iterator[Instruction]:
         return iter(self.instructions)

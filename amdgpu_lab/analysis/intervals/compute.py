@@ -49,8 +49,10 @@ class LiveIntervals:
 
     def follow(self, function: Function) -> None:
         """Catch up with a copy of the function, or with a pass that only added registers."""
-        self.function, registers = function, function.virtual_registers
         self.slots.follow(function)
+        if function is self.function:
+            return
+        self.function, registers = function, function.virtual_registers
         for interval in self._intervals.values():
             interval.register = registers[interval.register.index]
             interval.hints = [

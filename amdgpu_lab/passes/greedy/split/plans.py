@@ -6,6 +6,9 @@ them closely, leaving out the long stretches that it only passes through.
 
 from __future__ import annotations
 
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+
 from ....analysis.intervals import Slot
 from ....analysis.intervals.slots import before
 from ....mir import Block
@@ -136,6 +139,24 @@ class Plan:
             copies = 2 * bool(is_taken) if enters and leaves else enters + leaves
             cost += copies * frequencies[block]
         return cost
+
+
+def least_costs(usage: Usage, registers: Sequence[PhysReg]) -> Iterator[int]:
+    """For each register, a cost that its plan cannot be below. It rules most of them out quickly.
+
+    A copy is certain where the register is taken between a block's uses and a live end of it.
+    """
+    uses, matrix = usage.use_blocks, usage.allocator.matrix
+    stretches = [(use.bounds[0], use.last, use.frequency) for use in uses if use.is_live_in]
+    stretches += [(use.first, use.bounds[1], use.frequency) for use in uses if use.is_live_out]
+    for register in registers:
+        timeline, cost = matrix.timelines[register.start // matrix.units_per_row], 0
+        starts, ends = timeline.starts, timeline.ends
+        for start, end, frequency in stretches:
+            position = bisect_right(ends, start)
+            if position < len(ends) and starts[position] < end:
+                cost += frequency
+        yield cost
 
 
 def _pulls(use: BlockUse, busy: tuple[Slot, Slot] | None) -> tuple[Pull, Pull, int]:

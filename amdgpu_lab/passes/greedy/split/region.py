@@ -21,7 +21,7 @@ from ..queue import Stage
 from ..state import Outcome, Turn
 from .blocks import arrive, depart, isolate, pass_through
 from .editor import REMAINDER, Editor
-from .plans import Plan
+from .plans import Plan, least_costs
 from .usage import Usage, live_blocks
 
 _HINT_SPLIT_PERCENT = 75  # New copies must be clearly colder than those that they make vanish.
@@ -99,9 +99,8 @@ def _cheapest(usage: Usage, registers: Sequence[PhysReg], limit: float) -> Plan 
     best, tried = None, dict[object, Plan]()
     usage.allocator.examined.update(registers)
     if any(use.is_live_in or use.is_live_out for use in usage.use_blocks):
-        for register in registers:
-            plan = Plan(usage, register)
-            if plan.work_out(limit, tried):
+        for register, least in zip(registers, least_costs(usage, registers), strict=True):
+            if least < limit and (plan := Plan(usage, register)).work_out(limit, tried):
                 best, limit = plan, plan.cost
     return best
 
