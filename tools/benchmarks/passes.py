@@ -2,13 +2,14 @@
 
     python tools/benchmarks/passes.py
 
-Each pass runs on what the one before it left. Times are CPU times, the least of several runs.
+Each pass runs on what the one before it left. Ratios are of CPU times, the median of the rounds.
 """
 
 from __future__ import annotations
 
 import gc
 import sys
+from statistics import mean, median
 
 from measuring import call_seconds, report
 
@@ -18,6 +19,7 @@ from amdgpu_lab.passes import find_pass
 from amdgpu_lab.passes.runner import apply
 
 SMALL, LARGE = 2_500, 20_000
+ROUNDS = 7
 MASKS = "implicit-def $exec, implicit-def dead $scc, implicit $exec"
 # One `if`, in which %x is used throughout the function and %v{n} is passed from one to the next.
 SELECTED = """\
@@ -63,14 +65,17 @@ def repeated(piece: str, instructions: int) -> Function:
     return lab.parse(head + "".join(pieces) + tail, mcpu="gfx1030", mattr="+wavefrontsize64")[0]
 
 
-def seconds(function: Function, name: str) -> float:
-    """The time of a pass, which is left applied. Python's collector is not ours to measure."""
-    times = []
-    for subject in (function.copy(), function.copy(), function):
+def growth(small: Function, large: Function, name: str) -> float:
+    """The time per instruction in the large function, against that in the small one."""
+    ratios = []
+    for _ in range(ROUNDS):
+        # Back to back, because a machine's speed drifts. Python's collector is not ours to measure.
+        subjects = small.copy(), large.copy(), small.copy()
         gc.disable()
-        times.append(call_seconds(apply, find_pass(name), subject))
+        before, long, after = (call_seconds(apply, find_pass(name), each) for each in subjects)
         gc.enable()
-    return min(times)
+        ratios.append(long / LARGE / (mean([before, after]) / SMALL))
+    return median(ratios)
 
 
 def main() -> bool:
@@ -78,8 +83,10 @@ def main() -> bool:
     for piece, names in CHAINS.items():
         small, large = repeated(piece, SMALL), repeated(piece, LARGE)
         for name in names.split():
-            ratio = seconds(large, name) / seconds(small, name) / (LARGE / SMALL)
+            ratio = growth(small, large, name)
             met.append(report(f"{name}, per instruction: large / small", ratio, 1.5))
+            apply(find_pass(name), small)
+            apply(find_pass(name), large)
     return all(met)
 
 
