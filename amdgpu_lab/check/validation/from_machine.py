@@ -7,6 +7,7 @@ import numpy as np
 from ... import mir, target
 from ...abi.conventions import Place, leaves
 from ...abi.inputs import FIXED_INPUTS, descriptor_from_attributes, places_of
+from ...analysis.budget import callee_saved_units
 from ...analysis.resources import with_callees
 from ...errors import LabError
 from ...sim.engine.machine import Machine
@@ -23,7 +24,6 @@ from ...sim.runtime.startup import set_dwords, start
 from ...sim.state.keys import physical_key
 from ...sim.state.registers import VECTOR
 from ...sim.state.waves import Waves
-from ...target.registers import preserved_units
 from .making import WINDOW
 from .memory import MadeUp, noise
 from .trial import Original, Outcome, Trial
@@ -33,6 +33,10 @@ _RESULT_ADDRESS = WINDOW.start - 0x2000
 
 def _key(place: Place) -> int:
     return physical_key(target.register(f"{place.file}{place.number}"))
+
+
+_STACK_POINTER = physical_key(target.register("sgpr32"))
+_RETURN_ADDRESS = {physical_key(target.register(name)) for name in ("sgpr30", "sgpr31")}
 
 
 def _alone(function: mir.Function, original: Original) -> mir.Function:
@@ -103,8 +107,7 @@ class Compiled:
         self._keys = sorted(
             {physical_key(each) + n for each in registers for n in range((each.size + 1) // 2)}
         )
-        is_gfx = function.signature.convention == "amdgpu_gfx"
-        self._preserved = preserved_units("csr_amdgpu_si_gfx" if is_gfx else "csr_amdgpu")
+        self._preserved = callee_saved_units(function)
         if {"internal", "private"} & set(function.signature.linkage):
             self._preserved = 0  # llc knows all its callers, and tells them what it overwrites.
 
@@ -227,11 +230,7 @@ class Compiled:
             name = self.program.name_key(key)
             is_kept = self._preserved >> 2 * (key % VECTOR) & 1 and key not in results
             changed = waves.cell(key).value != old
-            if (
-                (is_kept or name in ("s32", "$sgpr32"))
-                and changed.any()
-                and name[-2:] not in ("30", "31")
-            ):
+            if (is_kept or key == _STACK_POINTER) and key not in _RETURN_ADDRESS and changed.any():
                 return f"it changes {name}, which its caller counts on it to keep"
             if (
                 key >= VECTOR

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
@@ -81,11 +82,14 @@ class Facts:
         # Values that must have a certain form: buffer descriptors, the indices of a sparse matrix,
         # and matrices that must be the same in every 16 lanes.
         self.descriptors, self.indices, self.repeated = (set[ir.Value]() for _ in range(3))
+        self.bfloats = set[ir.Value]()  # Matrix intrinsics take these as integers.
         for instruction in (each for function in functions for each in function.instructions()):
             name = instruction.callee_name
             if ".buffer." in name and ".ptr." not in name and "rsrc" not in name:
                 position = 2 if "cmpswap" in name else int(".load" not in name)
                 self.descriptors.update(instruction.operands[position : position + 1])
+            if re.search("(mfma|wmma).*bf16", name):
+                self.bfloats.update(v for v in instruction.arguments if v.type.scalar.bits == 16)
             if ".smfmac." in name or ".swmmac." in name:
                 self.indices.add(instruction.operands[5 if ".iu" in name else 3])
             elif ".wmma." in name and subtarget.generation == 11:
@@ -121,6 +125,7 @@ class Maker:
                 128,
                 element.bits,
             )
+        element = types.BFLOAT if of in self._facts.bfloats else element
         if element.is_pointer:
             return self._pointers(element, shape, of)
         if of in self._facts.indices:

@@ -42,7 +42,13 @@ class Reference:
         self._made: list[tuple[Trial, Outcome]] = []
         self._long_runs = 0
         self._seed, self._takes_one_lane = 0, False
-        self.obstacle = "it leaves nothing defined to compare"
+        self._has_said_nothing, self._fault = False, ""
+
+    @property
+    def obstacle(self) -> str:
+        """Why there is no trial, if there is none."""
+        is_at_fault = self._fault and not self._has_said_nothing
+        return self._fault if is_at_fault else "it leaves nothing defined to compare"
 
     def __iter__(self) -> Iterator[tuple[Trial, Outcome]]:
         yield from list(self._made)
@@ -67,22 +73,23 @@ class Reference:
                 outcome = run_ir(self.original, trial, self._limit, is_traced=is_traced)
             except (TooLong, TrapError) as error:
                 self._long_runs += isinstance(error, TooLong)
-                faulty, self.obstacle = list(error.lanes), f"on made-up inputs, {error.cause}"
+                faulty, self._fault = list(error.lanes), f"on made-up inputs, {error.cause}"
             else:
                 trial = replace(trial, memories=outcome.memories)
                 faulty = [lane for each in outcome.findings for lane in each.lanes]
                 if outcome.findings:
                     first = outcome.findings[0]
-                    self.obstacle = (
+                    self._fault = (
                         f"on made-up inputs, the IR is undefined on line {first.line}: "
                         f"{first.cause}"
                     )
                 elif outcome.has_race:
                     trial, self._takes_one_lane = _one_lane(trial), True
+                elif says_something(self.original, trial, outcome):
+                    return trial, outcome
                 else:
-                    return (
-                        (trial, outcome) if says_something(self.original, trial, outcome) else None
-                    )
+                    self._has_said_nothing = True
+                    return None
             trial = trial.only(~np.isin(np.arange(len(trial.active)), faulty))
         return None
 

@@ -33,7 +33,10 @@ def hardware_input(run: Run) -> Bits:
     return Bits(held(run.inputs[name], run.instruction.type.bits))
 
 
-means("@wavefrontsize")(lambda run: Bits(held(run.waves.lanes.size, 32)))
+@means("@wavefrontsize")
+def wave_size(run: Run) -> Bits:
+    """Gives the number of lanes in a wave."""
+    return Bits(held(run.waves.lanes.size, 32))
 
 
 @means("@s.barrier @s.barrier.wait")

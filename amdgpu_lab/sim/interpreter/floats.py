@@ -219,8 +219,16 @@ def to_whole(run: Run, a: Bits, name: str = "") -> Bits:
     return operate(run, _WHOLE[name or operation_of(run.instruction)], a)
 
 
-means("sqrt")(lambda run, a: operate(run, np.sqrt, a))
-means("canonicalize arithmetic.fence")(lambda run, a: operate(run, np.positive, a))
+@means("sqrt")
+def square_root(run: Run, a: Bits) -> Bits:
+    """Takes the square root, and rounds to nearest."""
+    return operate(run, np.sqrt, a)
+
+
+@means("canonicalize arithmetic.fence")
+def same_number(run: Run, a: Bits) -> Bits:
+    """Gives the same number, as the result of an operation."""
+    return operate(run, np.positive, a)
 
 
 @means("fpext fptrunc")

@@ -79,7 +79,7 @@ def logic(run: Run, a: Bits, b: Bits) -> Bits:
     if opcode == "and":
         unknown = unknown & may_be_one[0] & may_be_one[1]
     elif opcode == "or":
-        unknown = unknown & ~(a.bits & ~a.unknown) & ~(b.bits & ~b.unknown)
+        unknown = unknown & ~(a.known_ones | b.known_ones)
     result = Bits(getattr(operator, f"__{opcode}__")(a.bits, b.bits), unknown, a.poison | b.poison)
     is_disjoint = "disjoint" in run.instruction.flags
     return result.poisoned(may_be_one[0] & may_be_one[1] != 0) if is_disjoint else result
@@ -216,7 +216,7 @@ def count_bits(run: Run, a: Bits, zero_is_poison: Bits | None = None) -> Bits:
     count, width = _COUNTS[operation_of(run.instruction)], width_of(run)
     result = computed(for_each(lambda number: count(number, width), a.bits), width, a)
     is_promised = zero_is_poison is not None and immediate(run, 1)
-    return result.poisoned(a.bits & ~a.unknown == 0) if is_promised else result
+    return result.poisoned(a.known_ones == 0) if is_promised else result
 
 
 @means("bswap bitreverse")

@@ -37,7 +37,7 @@ _FUNCTION_FLAGS = {
 class Leeway(NamedTuple):
     """How far a result may be from the exact one, besides the rounding."""
 
-    ulps: float = 0
+    ulps: Any = 0
     absolute: Any = 0
     anything: Array = NEVER  # Where nothing is promised.
 
@@ -172,7 +172,12 @@ def _loosened(
     is_reciprocal = "arcp" in flags and name == "fdiv"
     is_root = "contract" in flags and (name == "fdiv" or "sqrt" in name)  # The two may become rsq.
     if not (is_approximated or is_reciprocal or is_root or "reassoc" in flags):
-        return leeway._replace(ulps=max(leeway.ulps, stated_ulps(run)))
+        if not (stated := stated_ulps(run)):
+            return leeway
+        # A `Leeway` counts in eps times the number, and `!fpmath` in eps times its power of two.
+        is_normal = np.isfinite(result) & (abs(result) >= float(limits.tiny))
+        significand = np.where(is_normal, 2 * abs(np.frexp(result)[0]), 1)
+        return leeway._replace(ulps=np.maximum(leeway.ulps, stated / significand))
     reach = 2.0 ** (limits.maxexp // 3)
     wild = (~((abs(x) < reach) & ((abs(x) > 1 / reach) | (x == 0))) for x in (*inputs, result))
     absolute = leeway.absolute
@@ -211,7 +216,7 @@ def operate(
     ranges = [operand_bounds(run, each, kind) for each, kind in zip(operands, types, strict=True)]
     leeway, limits = _loosened(run, leeway, inputs, result, type), limits_of(type)
     low, high, anything = _extremes(function, ranges, result, is_monotonic=is_monotonic)
-    if leeway.ulps or np.any(leeway.absolute):
+    if np.any(leeway.ulps) or np.any(leeway.absolute):
         slack = leeway.ulps * (
             float(limits.eps) * np.maximum(abs(low), abs(high)) + float(limits.smallest_subnormal)
         )

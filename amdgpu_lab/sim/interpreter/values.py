@@ -34,6 +34,10 @@ class Bits(NamedTuple):
     def is_doubtful(self) -> Array:
         return cast(Array, self.poison | (self.unknown != 0))
 
+    @property
+    def known_ones(self) -> Array:
+        return cast(Array, (self.bits | self.unknown) ^ self.unknown)
+
     def each(self, change: Callable[[Array], Array]) -> Bits:
         """With its elements or lanes rearranged. An array that is the same throughout is kept."""
         return Bits(*(part if part.size == 1 else change(part) for part in self))

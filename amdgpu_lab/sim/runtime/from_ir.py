@@ -84,9 +84,7 @@ def _value(given: Any, type: ir.Type, function: ir.Function, arrays: Arrays) -> 
         if not (type.is_pointer and type.address_space in (FLAT, GLOBAL, CONSTANT)):
             raise ValueError("a buffer is in global memory")
         pointer = given.at(0) if isinstance(given, Buffer) else given
-        given = pointer.offset + np.uint64(
-            arrays.address(pointer.buffer.array, pointer.buffer.name)
-        )
+        given = pointer.offset + arrays.address(pointer.buffer.array, pointer.buffer.name)
     numbers, lanes, width = np.asarray(given), function.subtarget.wave_size, type.scalar.bits
     shapes = [(), (type.count,), (lanes, type.count)] if type.is_vector else [(), (lanes,)]
     if numbers.shape not in shapes:

@@ -89,7 +89,7 @@ def cost_of(instruction: Instruction, subtarget: Subtarget) -> Cost:
         unit, busy, issue = SCALAR, slot, 16
     elif name == "S_NOP":
         issue *= instruction.imm("simm16") + 1
-    elif kind is None or name in ("S_DELAY_ALU", "S_CLAUSE"):
+    elif kind is None or name == "S_DELAY_ALU":
         issue = 0
     joins, awaits = counters_of(instruction, subtarget), limits(instruction, subtarget)
     if (stores := stores_left(instruction)) is not None:
