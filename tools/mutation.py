@@ -40,7 +40,7 @@ from tqdm import tqdm
 ROOT = Path(__file__).resolve().parents[1]
 FOLDERS = ["amdgpu_lab/sim", "amdgpu_lab/passes", "amdgpu_lab/check"]
 # The other tests mostly work in browsers and kernels, which coverage does not follow.
-TESTS = ["tests/sim", "tests/passes", "tests/backend", "tests/check", "tests/cli"]
+TESTS = [f"tests/{name}" for name in "analysis backend check cli llvm passes sim".split()]
 MEMORY_LIMIT = 4 << 30  # A mutant can turn a small array into a vast one.
 
 

@@ -1,8 +1,11 @@
 """prologepilog where llc is no guide: the expected addresses come from the frame's layout."""
 
+import re
+
 import numpy as np
 import pytest
 from families import module_text
+from oracle import llc, needs_llc
 
 import amdgpu_lab as lab
 from amdgpu_lab.errors import PassError
@@ -70,3 +73,20 @@ def test_a_function_whose_frame_is_only_its_calls_arguments_keeps_its_frame_poin
 def test_what_cannot_be_done_is_refused(code, family, words):
     with pytest.raises(PassError, match=words):
         lab.run_pass(functions(code, **family)[0], "prologepilog")
+
+
+@needs_llc
+@pytest.mark.parametrize("mcpu", ["gfx600", "gfx700", "gfx803", "gfx900", "gfx1030"])
+def test_with_no_runtime_a_kernel_builds_the_descriptor_that_llc_builds(mcpu):
+    header = (
+        "tracksRegLiveness: true\nstack: [{ id: 0, size: 4, alignment: 4 }]\nmachineFunctionInfo: "
+        f"{{ {INFO}, isEntryFunction: true, "
+        "argumentInfo: { privateSegmentWaveByteOffset: { reg: 's4' } } }"
+    )
+    family = {"header": header, "code": "S_ENDPGM 0", "signature": "amdgpu_cs void @f()"}
+    text = module_text(family, mcpu, "").replace("--- |\n", '--- |\n  target triple = "amdgcn--"\n')
+    ours = lab.run_pass(lab.parse(text, mcpu=mcpu)[0], "prologepilog").after.to_mir()
+    theirs = llc(text, "-mtriple=amdgcn--", "-run-pass=prologepilog", mcpu=mcpu)
+    words = [re.findall(r"S_MOV_B32 (\S+),", each) for each in (ours, theirs)]
+    assert words[0] == words[1]
+    assert len(words[0]) == 4

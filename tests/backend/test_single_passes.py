@@ -153,14 +153,16 @@ def test_a_scalar_add_keeps_the_frame_base_when_no_sgpr_is_free():
       $sgpr7 = S_ADD_I32 $sgpr7, %stack.1, implicit-def dead $scc
       SI_RETURN {", ".join(f"implicit {name}" for name in live)}
     """
-    after = lab.run_pass(lab.parse(function(body, FAR_SLOTS))[0], "prologepilog").after
+    after = lab.run_pass(
+        lab.parse(function(body, FAR_SLOTS), mcpu="gfx900")[0], "prologepilog"
+    ).after
     trace = lab.simulate(after, {"$sgpr7": 3, "$sgpr32": 64 * 48})
     assert trace["$sgpr7"] == 3 + 48 + after.frame.slots[1].offset
     assert trace["$sgpr32"] == 64 * 48
 
 
 def test_an_overlapping_copy_reads_each_part_before_it_is_overwritten():
-    after = lab.run_pass(lab.parse(function(COPIES))[0], "postrapseudos").after
+    after = lab.run_pass(lab.parse(function(COPIES), mcpu="gfx900")[0], "postrapseudos").after
     trace = lab.simulate(after, {f"v{n}": 10 + n for n in range(4)})
     assert np.array_equal(trace["v[2:5]"][0], [10, 11, 12, 13])
 
@@ -177,3 +179,10 @@ def test_an_overlapping_copy_reads_each_part_before_it_is_overwritten():
 def test_what_is_not_covered_is_refused_by_name(name, body, mcpu, words):
     with pytest.raises(PassError, match=words):
         lab.run_pass(lab.parse(mir_file(body), mcpu=mcpu)[0], name)
+
+
+@pytest.mark.parametrize("amount", [7, 15])
+def test_a_shift_by_the_last_vgpr_of_a_block_is_refused_on_gfx90a(amount):
+    function = lab.parse(f"v_lshlrev_b64 v[0:1], v{amount}, v[2:3]", mcpu="gfx90a")[0]
+    with pytest.raises(PassError, match="V_LSHLREV_B64"):
+        lab.run_pass(function, "post-RA-hazard-rec")

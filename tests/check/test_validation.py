@@ -132,3 +132,14 @@ def test_the_report_holds_a_reduced_case(tmp_path):
     assert "fsub" in report
     assert "fadd" not in report
     assert all(words in report for words in ("-mcpu=gfx900", "Expected:", "Got:"))
+
+
+@pytest.mark.needs("clang-22")
+def test_the_explorer_marks_the_pass_that_goes_wrong():
+    wrong, right = (
+        lab.explore(lab.llc_pipeline(text, mcpu="gfx900"), validate=True)
+        for text in (FAULTS["A zero with the wrong sign"], SUM)
+    )
+    assert wrong.measures[wrong.position]["name"] == "✗ amdgpu-isel"
+    assert {each.verdict for each in right.verdicts} == {"same"}
+    assert not any("✗" in each["name"] for each in right.measures)

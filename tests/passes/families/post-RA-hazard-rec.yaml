@@ -75,3 +75,7 @@ a clause is followed only so far back:
     s4 = S_LOAD_DWORD_IMM s[0:1]
     <3|4|5>* s5 = S_LOAD_DWORD_IMM s[2:3]
     s0 = S_LOAD_DWORD_IMM s[2:3]
+
+a shift that gfx90a reads rightly:
+  targets: gfx90a,-xnack
+  code: <v[0:1] = V_LSHLREV_B64_e64 v6, v[2:3]|v[0:1] = V_LSHRREV_B64_e64 v7, v[8:9]|v[0:1] = V_ASHRREV_I64_e64 s7, v[2:3]|v0 = V_LSHLREV_B32_e64 v7, v2>

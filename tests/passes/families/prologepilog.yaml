@@ -241,3 +241,27 @@ negative offsets:
     stack: [{ id: 0, size: 4, alignment: 4 }, { id: 1, size: 16, alignment: 4 }]
     machineFunctionInfo: { frameOffsetReg: 's33', stackPtrOffsetReg: 's32' }
   code: v1 = SCRATCH_LOAD_DWORD_SADDR %stack.1, <-4|-5|-8>
+
+arguments of a call beside a frame that grows:
+  targets: gfx900 gfx1100
+  header: |
+    tracksRegLiveness: true
+    frameInfo: { hasCalls: true, adjustsStack: true }
+    stack: [{ id: 0, type: variable-sized, alignment: 4 }]
+    machineFunctionInfo: { scratchRSrcReg: 's[0:3]', frameOffsetReg: 's33', stackPtrOffsetReg: 's32' }
+  code: ADJCALLSTACKUP <n=0|4|20>, 0; S_NOP 0; ADJCALLSTACKDOWN <n>, 0; SI_RETURN
+
+several whole-wave registers move down:
+  targets: gfx900
+  header: |
+    tracksRegLiveness: true
+    machineFunctionInfo:
+      scratchRSrcReg: 's[0:3]'
+      frameOffsetReg: 's33'
+      stackPtrOffsetReg: 's32'
+      wwmReservedRegs: ['v<n=2|62>', 'v63']
+  code: |
+    liveins: s4
+    v<n> = SI_SPILL_S32_TO_VGPR s4, 0, undef v<n>
+    v63 = SI_SPILL_S32_TO_VGPR s4, 1, undef v63
+    SI_RETURN <|implicit undef v0>

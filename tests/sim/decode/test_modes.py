@@ -6,21 +6,12 @@ and FP16_OVFL in 23.
 
 import numpy as np
 import pytest
-from snippets import run
+from snippets import declared_kernel, run
 
 import amdgpu_lab as lab
 
 READ = "s_getreg_b32 s9, hwreg(HW_REG_MODE)"
 READ_IN_MIR = "$sgpr9 = S_GETREG_B32 63489"
-
-
-def kernel(code, mcpu="gfx900", **fields):
-    fields = {"next_free_vgpr": 8, "next_free_sgpr": 16, **fields}
-    directives = "".join(f".amdhsa_{name} {value}\n" for name, value in fields.items())
-    return lab.parse(
-        f'.amdgcn_target "amdgcn-amd-amdhsa--{mcpu}"\n.text\n.type k,@function\nk:\n{code}\n'
-        f"s_endpgm\n.rodata\n.amdhsa_kernel k\n{directives}.end_amdhsa_kernel\n"
-    )["k"]
 
 
 @pytest.mark.parametrize(
@@ -35,7 +26,7 @@ def kernel(code, mcpu="gfx900", **fields):
     ],
 )
 def test_from_the_descriptor(mcpu, fields, mode):
-    assert lab.simulate(kernel(READ, mcpu, **fields))["s9"] == mode
+    assert lab.simulate(declared_kernel(READ, mcpu, **fields))["s9"] == mode
 
 
 def mir(convention="", attributes="nounwind", info=""):
@@ -138,6 +129,24 @@ def test_waves_of_one_launch_can_be_in_different_modes():
         global_store_dword v0, v1, s[4:5]
     """
     out = np.zeros(4, np.uint32)
-    function = kernel(code, user_sgpr_kernarg_segment_ptr=1, kernarg_size=8)
+    function = declared_kernel(code, user_sgpr_kernarg_segment_ptr=1, kernarg_size=8)
     lab.launch(function, [out], global_size=(256,), local_size=(64,))
     assert out.tolist() == [0x3F800000, 0x3F800001, 0x3F800000, 0x3F800000]
+
+
+@pytest.mark.parametrize(
+    ("way", "ulps", "zero"),
+    [
+        ("up", [1, 0, 0, -1], 0.0),
+        ("down", [0, -1, 1, 0], -0.0),
+        ("toward zero", [0, -1, 0, -1], 0.0),
+    ],
+)
+def test_doubles_are_rounded_in_the_direction_that_is_set(way, ulps, zero):
+    mode = 4 * (1 + ["up", "down", "toward zero"].index(way))
+    a = np.resize([1, 1, -1, -1, 3, 0, 2, np.inf], 32)
+    b = np.resize([1e-30, -1e-30, -1e-30, 1e-30, -3, 0, 2, 1], 32)
+    code = f"s_round_mode {mode}\nv_add_f64 v[0:1], v[0:1], v[2:3]"
+    got = run(code, {"v[0:1]": a, "v[2:3]": b}, "gfx1030").read("v[0:1]", np.int64).ravel()
+    assert (got[:4] - a[:4].view(np.int64)).tolist() == ulps
+    assert got[4:8].tolist() == np.array([zero, 0, 4, np.inf]).view(np.int64).tolist()

@@ -94,3 +94,36 @@ def test_structurized_code_means_the_same_and_llc_takes_it(number):
     flat = lab.run_pass(function, "structurizecfg").after
     # At -O2, llc 22 makes an invalid bitcast of any PHI of a vector of odd integers.
     assert "s_setpc_b64" in llc(flat.to_ir(), "-O0", language="ir")
+
+
+AWKWARD = {
+    "a switch, two returns and a dead block": """
+        switch i8 %x, label %c [ i8 0, label %a  i8 1, label %b  i8 2, label %a ]
+        dead: br label %b
+        a: br label %b
+        b: %r = phi i8 [ 3, %0 ], [ 4, %a ], [ 5, %dead ]
+           ret i8 %r
+        c: ret i8 %x""",
+    "a switch with no cases": "switch i8 %x, label %a [] a: ret i8 %x",
+    "an endless loop and unreachable code": """
+        switch i8 %x, label %out [ i8 77, label %spin  i8 78, label %never ]
+        spin: %n = phi i8 [ 0, %0 ], [ %m, %spin ]
+              %m = add i8 %n, 1
+              br label %spin
+        never: unreachable
+        out: ret i8 %x""",
+}
+
+
+@needs_llc
+@pytest.mark.parametrize("name", AWKWARD)
+def test_the_structurizer_leaves_one_exit_and_no_switch(name):
+    function = lab.parse(f"define i8 @f(i8 %x) {{\n{AWKWARD[name]}\n}}", mcpu="gfx900")[0]
+    flat = lab.run_pass(function, "structurizecfg").after
+    ends = [block.terminator.opcode for block in flat.blocks]
+    assert (set(ends), ends.count("ret")) == ({"br", "ret"}, 1)
+    inputs = {"%x": np.arange(64)}
+    assert np.array_equal(
+        *(lab.simulate(each, inputs).result for each in (function, structured(function)))
+    )
+    assert "s_setpc_b64" in llc(flat.to_ir(), language="ir")

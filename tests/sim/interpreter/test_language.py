@@ -59,3 +59,44 @@ def test_lanes_part_at_a_branch_and_meet_again_after_it():
 def test_an_unknown_intrinsic_is_named():
     with pytest.raises(lab.LabError, match="memrealtime"):
         run("%t = call i64 @llvm.amdgcn.s.memrealtime()\nret i32 %x")
+
+
+def passed(type, value):
+    function = lab.parse(f"define {type} @f({type} %x) {{ ret {type} %x }}", mcpu="gfx900")
+    return lab.simulate(function, {"%x": value}).result
+
+
+def test_arguments_and_results_are_numpy_s_numbers():
+    assert passed("i8", -128).tolist() == [128] * 64
+    assert passed("i8", 255).dtype == np.uint8
+    assert passed("i17", LANES).dtype == np.uint32
+    assert passed("i65", 2**64).tolist() == [2**64] * 64
+    assert passed("<2 x half>", [1.5, 2]).tolist() == [[1.5, 2]] * 64
+    assert passed("<2 x i8>", np.arange(128).reshape(64, 2))[5].tolist() == [10, 11]
+    flag, number = passed("{i1, float}", (True, 2))
+    assert (flag.dtype, flag.all(), number.dtype, number[0]) == (bool, True, np.float32, 2)
+
+
+@pytest.mark.parametrize(
+    ("type", "value", "words"),
+    [
+        ("i8", 256, "fit in 8 bits$"),
+        ("i8", -129, "fit in 8 bits$"),
+        ("i8", 1.5, "whole numbers"),
+        ("i8", [1, 2], r"shape must be \(\) or \(64,\)$"),
+        ("ptr", np.zeros(3), "use lab.buffer"),
+        ("ptr addrspace(3)", lab.buffer([1]), "in global memory"),
+        ("i64", lab.buffer([1]), "in global memory"),
+        ("{i8, i8}", (1,), "cannot pass this"),
+    ],
+)
+def test_an_argument_that_does_not_fit_is_refused(type, value, words):
+    with pytest.raises(lab.LabError, match=words):
+        passed(type, value)
+
+
+def test_a_pointer_into_a_buffer():
+    text = "define i32 @f(ptr %p) {\n%r = load i32, ptr %p\nret i32 %r\n}"
+    pointer = lab.buffer(np.int32([5, 6, 7])).at(LANES % 3)
+    result = lab.simulate(lab.parse(text, mcpu="gfx900"), {"%p": pointer}).result
+    assert result.tolist() == (5 + LANES % 3).tolist()

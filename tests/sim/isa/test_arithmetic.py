@@ -321,3 +321,18 @@ def test_what_a_16_bit_result_does_to_the_other_half(mcpu, code, expected):
 def test_both_halves_of_a_dual_instruction_read_before_either_writes():
     trace = run("v_dual_mov_b32 v0, v1 :: v_dual_mov_b32 v1, v0", {"v0": 1, "v1": 2}, "gfx1100")
     assert (trace["v0"][0], trace["v1"][0]) == (2, 1)
+
+
+@pytest.mark.parametrize("clamp", ["", " clamp"])
+def test_four_wide_sums_of_differences_slide_along_eight_bytes(clamp):
+    pool, reference, starts = (
+        [9, 200, 3, 77, 0, 255, 31, 100],
+        [50, 0, 7, 255],
+        [1, 2, 3, 2**32 - 1],
+    )
+    given = {f"v{4 + n}": start for n, start in enumerate(starts)}
+    given |= {"v[0:1]": int.from_bytes(pool, "little"), "v2": int.from_bytes(reference, "little")}
+    trace = run(f"v_mqsad_u32_u8 v[8:11], v[0:1], v2, v[4:7]{clamp}", given)
+    for n, start in enumerate(starts):
+        total = start + sum(abs(a - b) for a, b in zip(pool[n:], reference, strict=False) if b)
+        assert trace[f"v{8 + n}"][0] == (min(total, 2**32 - 1) if clamp else total % 2**32)

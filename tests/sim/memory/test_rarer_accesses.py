@@ -1,6 +1,7 @@
 """Transposing loads, and the LDS instructions that compilers seldom use."""
 
 import numpy as np
+import pytest
 from snippets import LANES, run
 
 import amdgpu_lab as lab
@@ -35,3 +36,31 @@ def test_addtid_and_a_double_swap():
     trace = run(code, {"v0": 4 * LANES, "v1": LANES, "v2": 7, "m0": 0})
     assert np.array_equal(trace["v4"], LANES)
     assert {*trace["v5"], *trace["v6"]} == {7}
+
+
+def test_a_block_moves_the_registers_that_m0_picks_and_skips_the_others_places():
+    source, target = np.arange(100, 132, dtype=np.uint32), np.zeros(32, np.uint32)
+    code = """global_load_block v[4:35], v0, s[0:1]
+              s_wait_loadcnt 0
+              global_store_block v0, v[4:35], s[2:3]"""
+    given = {"v0": 0, "s[0:1]": lab.buffer(source), "s[2:3]": lab.buffer(target), "v5": 7}
+    trace = run(code, given | {"m0": 0x8000_0005}, "gfx1201", exec=1)
+    assert [trace[name][0] for name in ("v4", "v5", "v6", "v35")] == [100, 7, 102, 131]
+    assert target.tolist() == [100, 0, 102, *[0] * 28, 131]
+
+
+@pytest.mark.parametrize(("ticket", "wanted"), [(3, [4, 15]), (2, [3, 10])])
+def test_an_ordered_add_happens_only_with_the_right_ticket(ticket, wanted):
+    data = np.uint32([3, 10])
+    given = {"v0": 0, "v2": ticket, "v3": 5, "s[0:1]": lab.buffer(data)}
+    run("global_atomic_ordered_add_b64 v0, v[2:3], s[0:1]", given, "gfx1201", exec=1)
+    assert data.tolist() == wanted
+
+
+def test_a_conditional_exchange_takes_only_the_dwords_whose_top_bit_is_set():
+    code = """ds_write_b64 v0, v[2:3]
+              ds_condxchg32_rtn_b64 v[6:7], v0, v[4:5]
+              ds_read_b64 v[2:3], v0
+              s_waitcnt 0"""
+    trace = run(code, {"v0": 0, "v2": 1, "v3": 2, "v4": 0, "v5": 0xC000_0009}, exec=1)
+    assert [trace[f"v{n}"][0] for n in (6, 7, 2, 3)] == [1, 2, 1, 0x4000_0009]

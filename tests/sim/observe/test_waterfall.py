@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from snippets import mask
+from snippets import mask, run
 
 import amdgpu_lab as lab
 
@@ -42,3 +42,21 @@ def test_without_the_loop_hardware_reads_the_first_lanes_buffer():
     inputs = {"v[0:3]": lab.descriptors(tables, np.arange(64) % 2), "v4": 0}
     trace = lab.simulate(lab.example("waterfall", "isel"), inputs, exec=0b1110, as_hardware=True)
     assert trace["v0"][1:4].tolist() == [20, 20, 20]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "count"),
+    [
+        ("", "", 1),
+        ("v_readfirstlane_b32 s4, v0", "s_mov_b32 s4, 0", 0),
+        ("s_xor_b64 exec, exec, s[6:7]", "s_mov_b64 exec, 0", 0),
+        ("s_cbranch_execnz", "s_cbranch_scc1", 0),
+    ],
+)
+def test_a_loop_that_lacks_one_of_the_steps_is_no_waterfall(old, new, count):
+    code = """again: v_readfirstlane_b32 s4, v0
+        v_cmp_eq_u32 vcc, s4, v0
+        s_and_saveexec_b64 s[6:7], vcc
+        s_xor_b64 exec, exec, s[6:7]
+        s_cbranch_execnz again"""
+    assert len(run(code.replace(old, new), {"v0": 0}).waterfalls) == count

@@ -1,0 +1,355 @@
+"""What the validator compares, what it makes up, and what it says. The code here is IR too, or
+assembly that is written out, so that no LLVM is needed."""
+
+import numpy as np
+import pytest
+
+import amdgpu_lab as lab
+from amdgpu_lab.check.validation.making import Facts, Maker
+from amdgpu_lab.check.validation.search import Reference
+
+GLOBAL, LDS, STACK = "ptr addrspace(1)", "ptr addrspace(3)", "ptr addrspace(5)"
+ID = "%id = call i32 @llvm.amdgcn.workitem.id.x(); "
+
+
+def function(head, body, mcpu="gfx900", before=""):
+    return lab.parse(f"{before}\ndefine {head} {{\n{body.replace('; ', chr(10))}\n}}", mcpu=mcpu)[
+        "f"
+    ]
+
+
+def changed(head, body, old, new, **options):
+    assert old in body
+    return lab.validate(
+        function(head, body, **options), function(head, body.replace(old, new), **options)
+    )
+
+
+def against(head, body, assembly):
+    text = "f:\ns_waitcnt 0\n" + assembly.replace("; ", "\n") + "\ns_setpc_b64 s[30:31]\n"
+    return lab.validate(function(head, body), text)
+
+
+def test_a_counterexample_is_shrunk_to_one_lane_and_small_numbers():
+    body = "%r = sub i32 %a, %b; ret i32 %r"
+    result = changed("i32 @f(i32 %a, i32 %b, <2 x float> %c)", body, "sub", "add")
+    (lane,) = result.counterexample.lanes
+    assert repr(result) == "\n".join([
+        f"f: different: in lane {lane}, the result should be 0xffffffff, and is 1",
+        f"  active = lane {lane}", "  %a = 0", "  %b = 1", "  %c = <0.0 (0x0), 0.0 (0x0)>",
+    ])  # fmt: skip
+    assert not result
+    assert result.counterexample.before["%r"][lane] == 2**32 - 1
+    assert result.counterexample.after["%r"][lane] == 1
+
+
+@pytest.mark.parametrize(
+    ("type", "right", "wrong", "words"),
+    [
+        ("i32", "4095", "4096", "the result should be 4095, and is 0x1000"),
+        ("{i8, i8}", "{i8 1, i8 2}", "{i8 1, i8 3}", "part 1 of the result should be 2, and is 3"),
+        ("<2 x i8>", "<i8 poison, i8 2>", "<i8 1, i8 3>", "should be <poison, 2>, and is <1, 3>"),
+        ("<2 x i8>", "<i8 undef, i8 2>", "<i8 poison, i8 2>", "<undefined, 2>, and is <poison, 2>"),
+        ("i8", "0", "undef", "should be 0, and is undefined"),
+        ("half", "1.5", "-2.0", "should be 1.5 (0x3e00), and is -2.0 (0xc000)"),
+    ],
+)
+def test_the_reason_shows_both_values(type, right, wrong, words):
+    assert changed(f"{type} @f()", f"ret {type} {right}", right, wrong).reason.endswith(words)
+
+
+def test_a_reason_names_the_bits_that_are_undefined():
+    result = changed("i8 @f()", "%r = and i8 undef, 0; ret i8 %r", ", 0", ", 6")
+    assert result.reason.endswith("is undefined in the bits 0x6")
+
+
+@pytest.mark.parametrize(
+    ("pointer", "place"), [(GLOBAL, "of %p"), (LDS, "of LDS"), (STACK, "of scratch")]
+)
+def test_memory_behind_an_argument_is_compared(pointer, place):
+    head = f"void @f({pointer} inreg %p)"
+    body = f"%q = getelementptr i8, {pointer} %p, i32 22; store i16 7, {pointer} %q; ret void"
+    for old, new in (
+        ("i16 7", "i16 8"),
+        ("i16 7", "i16 undef"),
+        ("i16 7", "i8 7"),
+        ("i16 7", "i24 7"),
+    ):
+        result = changed(head, body.replace("%q; r", "%q, align 1; r"), old, new)
+        start = {GLOBAL: 0, LDS: 0, STACK: 0x8000}[pointer] + (24 if "24" in new else 20)
+        assert result.reason.startswith(f"the dword at byte {start} {place} should be ")
+    assert changed(head, body.replace("7", "7, " + f"{pointer} %p; store i16 undef"), "undef", "3")
+
+
+def test_a_function_s_own_stack_and_lds_are_not_compared():
+    body = (
+        f"%s = alloca i32, addrspace(5); store i32 1, {STACK} %s; store i32 1, {LDS} @v; ret i8 0"
+    )
+    assert changed("i8 @f()", body, "i32 1", "i32 2", before="@v = addrspace(3) global i32 poison")
+
+
+@pytest.mark.parametrize(
+    ("stored", "verdict"), [("5555580000000", "same"), ("5555600000000", "different")]
+)
+def test_a_stored_float_is_held_to_its_range(stored, verdict):
+    body = f"%r = fdiv float 1.0, 3.0, !fpmath !0; store float %r, {GLOBAL} %p; ret void"
+    options = {"before": "!0 = !{float 2.5}"}
+    result = changed(f"void @f({GLOBAL} %p)", body, "float %r", f"float 0x3FD{stored}", **options)
+    assert result.verdict == verdict
+
+
+def test_a_float_whose_range_spans_a_power_of_two_is_still_held_to_it():
+    body = f"%r = fdiv float 1.0, 1.0, !fpmath !0; store float %r, {GLOBAL} %p; ret void"
+    head, options = f"void @f({GLOBAL} inreg %p)", {"before": "!0 = !{float 2.5}"}
+    result = changed(head, body, "float %r", "float 1.25", **options)
+    assert result.reason.startswith("the float at byte 0 of %p should be from 0.99999")
+    assert result.reason.endswith("and is 1.25 (0x3fa00000)")
+    overwritten = body.replace("ret", f"store float 1.25, {GLOBAL} %p; ret")
+    assert changed(head, overwritten, "float %r", "float 9.0", **options)
+
+
+def test_what_was_loaded_is_among_the_inputs():
+    body = f"%v = load i8, {GLOBAL} %p; %c = icmp eq i8 %v, 77; %r = zext i1 %c to i8; ret i8 %r"
+    result = changed(f"i8 @f({GLOBAL} %p)", body, "%c = icmp eq i8 %v, 77", "%c = or i1 0, 0")
+    assert result.counterexample.inputs["%v (loaded)"] == "77"
+
+
+@pytest.mark.parametrize(
+    ("type", "constant"),
+    [("i32", 123456), ("i64", 2**63), ("i16", 32767), ("i128", -1), ("i32", 2**24), ("i8", 0)],
+)
+def test_a_fault_at_one_value_is_found_if_that_is_an_edge_or_a_constant(type, constant):
+    body = f"%c = icmp ult {type} %x, {constant}; ret i1 %c"
+    assert changed(f"i1 @f({type} %x)", body, "ult", "ule").verdict == "different"
+
+
+@pytest.mark.parametrize("classes", [2, 4, 16, 32, 64, 128, 256, 512])
+def test_every_class_of_float_is_tried(classes):
+    body = "%c = call i1 @llvm.is.fpclass(double %x, i32 0); ret i1 %c"
+    assert changed("i1 @f(double %x)", body, "i32 0", f"i32 {classes}").verdict == "different"
+
+
+def made(type, flavour):
+    kernel = function(f"void @f({type} %x)", "ret void")
+    (argument,) = kernel.arguments
+    maker = Maker(Facts([kernel], kernel.subtarget, 0), 0, flavour)
+    return maker.leaf(argument.type, 4096, argument).bits.ravel()
+
+
+def test_each_flavour_of_input_is_what_its_name_says():
+    assert set(made("i32", "small").tolist()) == set(range(32))
+    floats = made("float", "small").astype(np.uint32).view(np.float32)
+    assert set(floats[floats % 0.5 == 0]) >= set(np.arange(-8, 9) / 2)
+    assert np.isin(floats, np.arange(-8, 9) / 2).mean() > 0.8
+    assert set(np.diff(np.sort(made("i32", "spaced"))).tolist()) == {16}
+    assert 9 < made("double", "spaced").view(np.float64).std() < 11
+    for width in 64, 65, 130:
+        numbers = made(f"i{width}", "random").tolist()
+        shares = [np.mean([each >> bit & 1 for each in numbers]) for bit in range(width)]
+        assert 0.45 < min(shares) < max(shares) < 0.55
+    edges = {0, 1, 2, 0xFFFF, 0xFFFE, 127, 128, 255, 256, 0x7FFF, 0x8000, 0x8001}
+    assert edges == {
+        n
+        for n, k in zip(*np.unique(made("i16", "edges"), return_counts=True), strict=True)
+        if k > 100
+    }
+
+
+@pytest.mark.parametrize(
+    ("body", "reason"),
+    [
+        ("ret i32 poison", "it leaves nothing defined to compare"),
+        ("%r = udiv i32 1, 0; ret i32 %r", (
+            "on made-up inputs, the IR is undefined on line 3: it "
+        "divides by zero"
+        )),
+        ("br label %a; a: br label %a", (
+            "on made-up inputs, the run is still going after "
+        "1,502 steps"
+        )),
+        ("call void @llvm.trap(); ret i32 0", "on made-up inputs, wave 0 traps"),
+        ("%r = call i32 @f(); ret i32 %r", "on made-up inputs, more than 100 calls are under way"),
+        ((
+            f"%s = alloca i16, addrspace(5); store i32 0, {STACK} %s; "
+        "ret i32 0"
+        ), "4 bytes that are in no object"),
+        (f"%r = load i32, {GLOBAL} null; ret i32 %r", "4 bytes that are in no object"),
+        (f"store i32 0, {GLOBAL} @c; ret i32 0", "4 bytes that are in no object"),
+        (f"%r = load i32, {LDS} @v, align 2; ret i32 %r", "4 bytes that are in no object"),
+        (f"%r = ptrtoint {LDS} @v to i32; ret i32 %r", "it leaves nothing defined to compare"),
+        ((
+            f"%s = alloca i8, addrspace(5); %r = ptrtoint {STACK} %s to i32; "
+        "ret i32 %r"
+        ), "nothing defined"),
+        (f"%s = alloca i8, addrspace(5); %f = addrspacecast {STACK} %s to ptr; "
+         "%r = ptrtoint ptr %f to i32; ret i32 %r", "nothing defined"),
+        ("%r = ptrtoint ptr @f to i32; ret i32 %r", "nothing defined"),
+        ((
+            f"%s = alloca i32, addrspace(5); %r = load i32, {STACK} %s; "
+        "ret i32 %r"
+        ), "nothing defined"),
+        (f"%s = alloca i32, addrspace(5); store i32 poison, {STACK} %s; %v = load i32, {STACK} %s; "
+         "%r = and i32 %v, 0; ret i32 %r", "nothing defined"),
+        (f"%s = alloca i8, addrspace(5); store i8 9, {STACK} %s; %v = load i3, {STACK} %s; "
+         "%r = zext i3 %v to i32; %t = mul i32 %r, %r; ret i32 %t", "nothing defined"),
+        ((
+            "%r = call noundef i32 @llvm.umax(i32 poison, i32 0); "
+        "ret i32 1"
+        ), "declared noundef is poison"),
+    ],
+)  # fmt: skip
+def test_it_cannot_tell_where_the_ir_says_nothing(body, reason):
+    before = "@v = addrspace(3) global i16 poison @c = addrspace(1) constant i32 1"
+    source = function("i32 @f()", body, before=before)
+    result = lab.validate(source, source)
+    assert (result.verdict, result.runs) == ("cannot tell", 0)
+    assert reason in result.reason
+
+
+def test_lanes_on_which_the_ir_is_undefined_are_left_out():
+    body = (
+        "%q = udiv i32 7, %x; %z = icmp eq i32 %x, 0; %r = select i1 %z, i32 1, i32 %q; ret i32 %r"
+    )
+    assert changed("i32 @f(i32 %x)", body, "i32 1,", "i32 2,")
+
+
+def test_a_new_trap_is_a_difference_and_new_undefined_behaviour_a_doubt():
+    trap = changed("i8 @f()", "ret i8 0", "ret", "call void @llvm.trap(); ret")
+    assert trap.reason == "the code traps on line 3, and the IR does not"
+    assert changed("i8 @f()", "ret i8 0", "ret", "%x = udiv i8 1, 0; ret").verdict == "cannot tell"
+
+
+def test_runs_go_on_until_every_block_is_reached_and_the_rest_are_named():
+    plain = function("i32 @f(i32 %x)", "ret i32 %x")
+    assert 4 <= lab.validate(plain, plain).runs <= 5  # 256 values, with some lanes off.
+    shared = function("i32 @f(i32 inreg %x)", "ret i32 %x")
+    assert lab.validate(shared, shared).runs == 32
+    dead = function("i8 @f()", "br i1 true, label %a, label %b; a: ret i8 0; b: ret i8 1")
+    assert repr(lab.validate(dead, dead)) == (
+        "f: same: the code does what the IR allows in 32 runs on made-up inputs\n"
+        "  note: no run reached %b"
+    )
+
+
+OWN = ID + f"%own = getelementptr i32, {GLOBAL} %p, i32 %id; "
+NEXT = f"%n = xor i32 %id, 1; %next = getelementptr i32, {GLOBAL} %p, i32 %n; "
+BARRIER = "call void @llvm.amdgcn.s.barrier(); "
+
+
+@pytest.mark.parametrize(
+    ("body", "has_race"),
+    [
+        (OWN + f"%v = load i32, {GLOBAL} %own; store i32 1, {GLOBAL} %own", False),
+        (OWN + f"store i32 1, {GLOBAL} %p", False),
+        (OWN + f"store i32 %id, {GLOBAL} %p", True),
+        (OWN + f"store i32 1, {GLOBAL} %p; %v = load i32, {GLOBAL} %p", False),
+        (OWN + NEXT + f"store i32 1, {GLOBAL} %own; %v = load i32, {GLOBAL} %next", True),
+        (OWN + NEXT + f"%v = load i32, {GLOBAL} %next; store i32 1, {GLOBAL} %own", True),
+        (OWN + NEXT + f"store i32 1, {GLOBAL} %next; store i32 2, {GLOBAL} %own", True),
+        (OWN + NEXT + f"store i32 1, {GLOBAL} %own; {BARRIER}%v = load i32, {GLOBAL} %next", False),
+        (OWN + NEXT + f"%v = load i32, {GLOBAL} %next; {BARRIER}store i32 1, {GLOBAL} %own", False),
+        (OWN + f"%v = load i32, {GLOBAL} %p; store i32 1, {GLOBAL} %own", True),
+        (OWN + f"%v = atomicrmw add {GLOBAL} %p, i32 %id monotonic", False),
+        (OWN + f"%v = atomicrmw xchg {GLOBAL} %p, i32 1 monotonic", True),
+        (OWN + f"%v = atomicrmw add {GLOBAL} %p, i32 1 monotonic; %u = add i32 %v, 1", True),
+        (OWN + (
+            f"%s = alloca i32, addrspace(5); store i32 %id, {STACK} %s; store i32 1, "
+        f"{GLOBAL} %own"
+        ), False),
+    ],
+)  # fmt: skip
+def test_lanes_that_would_race_are_run_one_at_a_time(body, has_race):
+    kernel = function(f"amdgpu_kernel void @f({GLOBAL} %p)", f"{body}; ret void")
+    trial, _ = next(iter(Reference(kernel)))
+    assert trial.active.sum() == (1 if has_race else 64)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "workitem.id.x",
+        "workitem.id.y",
+        "workitem.id.z",
+        "workgroup.id.x",
+        "workgroup.id.y",
+        "workgroup.id.z",
+    ],
+)
+def test_no_id_is_always_zero(name):
+    body = f"%id = call i32 @llvm.amdgcn.{name}(); ret i32 %id"
+    assert changed("i32 @f()", body, "i32 %id", "i32 0").verdict == "different"
+
+
+def test_a_kernel_is_run_with_the_size_of_group_that_it_asks_for():
+    body = ID + "%c = icmp ult i32 %id, 5; store i1 %c, ptr addrspace(1) %p; ret void"
+    head = f"amdgpu_kernel void @f({GLOBAL} %p)"
+    for bound, before in (
+        ('"amdgpu-flat-work-group-size"="1,5"', ""),
+        ("!reqd_work_group_size !0", "!0 = !{i32 5, i32 1, i32 1}"),
+    ):
+        assert changed(f"{head} {bound}", body, "i1 %c", "i1 true", before=before)
+        assert not changed(f"{head} {bound}", body, "%id, 5", "%id, 4", before=before)
+
+
+@pytest.mark.parametrize(
+    ("head", "body", "assembly", "words"),
+    [
+        ("i32 @f(i8 %x)", "%r = zext i8 %x to i32; ret i32 %r", "", "should be"),
+        ("i32 @f(i8 zeroext %x)", "%r = zext i8 %x to i32; ret i32 %r", "", None),
+        ("i32 @f(i8 signext %x)", "%r = sext i8 %x to i32; ret i32 %r", "", None),
+        ("i32 @f(i8 signext %x)", "%r = zext i8 %x to i32; ret i32 %r", "", "should be"),
+        ("i8 @f(i32 %x)", "%r = trunc i32 %x to i8; ret i8 %r", "", None),
+        ("zeroext i8 @f(i32 %x)", "%r = trunc i32 %x to i8; ret i8 %r", "", "should be"),
+        ("zeroext i8 @f(i8 %x)", "ret i8 %x", "v_and_b32 v0, 0xff, v0", None),
+        ("signext i8 @f(i8 %x)", "ret i8 %x", "v_and_b32 v0, 0xff, v0", "should be"),
+        ("signext i31 @f(i31 %x)", "ret i31 %x", "v_bfe_i32 v0, v0, 0, 31", None),
+        ("i64 @f(i32 %x, i64 %y)", "ret i64 %y", "v_mov_b32 v0, v1; v_mov_b32 v1, v2", None),
+        ("i32 @f(i32 inreg %x)", "ret i32 %x", "v_mov_b32 v0, s16", None),
+        ("i32 @f()", "ret i32 0", "v_mov_b32 v0, v5", "should be 0"),
+        ("i32 @f(i32 %x)", "ret i32 %x", "s_mov_b32 s29, 0; v_mov_b32 v39, 0", None),
+        ("i32 @f(i32 %x)", "ret i32 %x", "s_add_u32 s32, s32, 64", "changes s32"),
+        ("i32 @f(i32 %x)", "ret i32 %x", "v_mov_b32 v47, 0", "changes v47"),
+        ("internal i32 @f(i32 %x)", "ret i32 %x", "v_mov_b32 v47, 0", None),
+        ("i32 @f(i32 %x)", "ret i32 %x", "s_or_saveexec_b64 s[4:5], -1; v_mov_b32 v1, 0; "
+         "s_mov_b64 exec, s[4:5]", "changes v1 in lanes that were not active"),
+        ("amdgpu_gfx i32 @f(i32 %x)", "ret i32 %x", "s_mov_b32 s29, 0", "changes s29"),
+        ("amdgpu_gfx i32 @f(i32 %x)", "ret i32 %x", "s_mov_b32 s34, 0", None),
+        (f"i32 @f({GLOBAL} %p)", f"%r = load i32, {GLOBAL} %p; ret i32 %r",
+         "global_load_dword v2, v[0:1], off; v_mov_b32 v0, v2", "the results agree, but"),
+    ],
+)  # fmt: skip
+def test_the_calling_convention(head, body, assembly, words):
+    result = against(head, body, assembly)
+    assert result.verdict == (
+        "same" if not words else "cannot tell" if "agree" in words else "different"
+    )
+    assert (words or "") in result.reason
+
+
+def test_the_upper_agprs_must_be_kept_on_gfx942():
+    source = function("i32 @f(i32 %x)", "ret i32 %x", mcpu="gfx942")
+    code = "f:\ns_waitcnt 0\nv_accvgpr_write_b32 a130, v0\ns_setpc_b64 s[30:31]\n"
+    assert "changes a130" in lab.validate(source, code).reason
+    assert lab.validate(source, code.replace("a130", "a31"))
+
+
+def test_a_module_is_the_same_only_if_all_its_functions_are():
+    text = "define i8 @f() { ret i8 0 }\ndefine i8 @g() { ret i8 0 }"
+    code = "".join(f"{name}:\nv_mov_b32 v0, VALUE\ns_setpc_b64 s[30:31]\n" for name in "fg")
+    assert lab.validate(text, code.replace("VALUE", "0"), mcpu="gfx900")
+    verdicts = lab.validate(
+        text, code.replace("VALUE", "0", 1).replace("VALUE", "1"), mcpu="gfx900"
+    )
+    assert not verdicts
+    assert [each.verdict for each in verdicts.values()] == ["same", "different"]
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [({"mcpu": "gfx900"}, "still to be read"), ({"mattr": "+xnack"}, "still to be read"),
+     ({"llc_flags": "-O0"}, "when llc is to be run"), ({"llvm": 22}, "when llc is to be run")],
+)  # fmt: skip
+def test_an_option_that_would_be_ignored_is_refused(options, words):
+    source = function("i8 @f()", "ret i8 0")
+    with pytest.raises(lab.LabError, match=words):
+        lab.validate(source, source, **options)
