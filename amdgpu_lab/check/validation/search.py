@@ -139,7 +139,8 @@ class Reference:
                     break
         except LabError as error:
             place = f" (line {error.location.line})" if error.location else ""
-            return Validation(name, "cannot tell", error.cause + place, runs)
+            cause = error.cause.partition(", going round")[0]  # The rest is a listing of the loop.
+            return Validation(name, "cannot tell", cause + place, runs)
         if doubt or not runs:
             return Validation(
                 name,
