@@ -1,6 +1,7 @@
 """prologepilog where llc is no guide: the expected addresses come from the frame's layout."""
 
 import re
+import subprocess
 
 import numpy as np
 import pytest
@@ -8,7 +9,9 @@ from families import module_text
 from oracle import llc, needs_llc
 
 import amdgpu_lab as lab
+from amdgpu_lab import target
 from amdgpu_lab.errors import PassError
+from amdgpu_lab.passes.common.scratch import buffer_offset_fits, scratch_offset_fits
 
 INFO = "scratchRSrcReg: 's[0:3]', frameOffsetReg: 's33', stackPtrOffsetReg: 's32'"
 ALL_SGPRS = ["s[4:19]", "s[20:27]", "s[28:29]", "$vcc"]
@@ -90,3 +93,23 @@ def test_with_no_runtime_a_kernel_builds_the_descriptor_that_llc_builds(mcpu):
     words = [re.findall(r"S_MOV_B32 (\S+),", each) for each in (ours, theirs)]
     assert words[0] == words[1]
     assert len(words[0]) == 4
+
+
+@pytest.mark.needs("llvm-mc-22")
+@pytest.mark.parametrize("mcpu", ["gfx900", "gfx1030", "gfx1100", "gfx1201"])
+def test_an_offset_fits_just_where_the_assembler_takes_it(mcpu):
+    subtarget = target.subtarget(mcpu)
+    edges = [side * 2**bits + step for bits in (11, 12, 23) for side in (1, -1) for step in (-4, 0)]
+    for fits, line, offsets in (
+        (scratch_offset_fits, "scratch_load_dword v0, off, s0 offset:{}", edges),
+        (buffer_offset_fits, "buffer_load_dword v0, off, s[0:3], s4 offset:{}", [0, 4095]),
+    ):
+        offsets = [n for n in offsets if n >= 0 or not subtarget.has("negative-scratch-offset-bug")]
+        command = ["llvm-mc-22", "-triple=amdgcn", f"-mcpu={mcpu}"]
+        text = "\n".join(map(line.format, offsets))
+        printed = subprocess.run(command, input=text, capture_output=True, text=True).stderr
+        assert [fits(subtarget, n) for n in offsets] == [f":{n}\n" not in printed for n in offsets]
+    last = (
+        2**23 - 1 if mcpu == "gfx1201" else 4095
+    )  # The assembler cuts off larger ones in silence.
+    assert [buffer_offset_fits(subtarget, n) for n in (-1, last, last + 1)] == [False, True, False]

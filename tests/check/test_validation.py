@@ -40,6 +40,32 @@ RIGHT = {
         %at = getelementptr i16, ptr addrspace(1) %out, i32 %id
         store i16 %n, ptr addrspace(1) %at
         ret void }""",
+    "a result on the stack": """define [40 x i32] @f(i32 %x) {
+        %r = insertvalue [40 x i32] zeroinitializer, i32 %x, 39
+        ret [40 x i32] %r }""",
+    "a flag on the stack": """define i32 @f(<32 x i32> %many, i1 %last) {
+        %r = sext i1 %last to i32
+        ret i32 %r }""",
+    "a copy for byval": """define i32 @f(ptr addrspace(5) byval(i32) %p) {
+        %r = load i32, ptr addrspace(5) %p
+        ret i32 %r }""",
+    "Mesa's scratch": """target triple = "amdgcn--mesa3d"
+        define amdgpu_cs float @f(<4 x i32> inreg %first, float %x) {
+        %s = alloca float, addrspace(5)
+        store volatile float %x, ptr addrspace(5) %s
+        %r = load volatile float, ptr addrspace(5) %s
+        ret float %r }""",
+    "the dispatch packet": """define <3 x i16> @f() {
+        %p = call ptr addrspace(4) @llvm.amdgcn.dispatch.ptr()
+        %q = getelementptr i8, ptr addrspace(4) %p, i32 4
+        %r = load <3 x i16>, ptr addrspace(4) %q, align 4
+        ret <3 x i16> %r }""",
+    "a table of pointers": """@n = addrspace(1) constant i32 7
+        @t = private addrspace(1) constant ptr addrspace(1) @n
+        define i32 @f() {
+        %p = load volatile ptr addrspace(1), ptr addrspace(1) @t
+        %r = load i32, ptr addrspace(1) %p
+        ret i32 %r }""",
     "contraction": """define float @f(float %a, float %b, float %c) {
         %p = fmul contract float %a, %b
         %r = fadd contract float %p, %c

@@ -139,3 +139,15 @@ parts that are never written:
     bb.3:
     %v2 = COPY <undef %v3:vgpr_32|%vq0.sub1>
     S_ENDPGM 0, implicit %vq0, implicit %v2
+
+a value that only copies touch:
+  targets: gfx908 gfx90a
+  signature: void @f() "amdgpu-num-vgpr"="<4|5>"
+  code: |
+    S_NOP 0, implicit-def %v1, implicit-def %vv1
+    %v2 = COPY %v1
+    <%vv2 = SUBREG_TO_REG 0, %v2, %subreg.sub0|%vv2 = COPY %vv1>
+    S_NOP 0, implicit-def v[0:2], implicit %v1
+    <%v3 = COPY %v2|%v3 = V_NOT_B32_e32 %v2>
+    S_NOP 0, implicit %v3, implicit %vv2
+    S_ENDPGM 0, implicit %vv1, implicit %v2

@@ -73,3 +73,25 @@ def test_fused_code_agrees_with_its_steps(seed):
     unset = [chance.choice(KEYS)] * (seed % 3 == 0)
     arguments = program, seed, chance.choice((1, 3)), unset, [*KEYS, SCC, EXEC, EXEC + 1, s11]
     assert state_after(fused, *arguments) == state_after([step.run for step in steps], *arguments)
+
+
+@pytest.mark.parametrize(
+    ("code", "can_be_fused"),
+    [
+        ("s_add_u32 s0, s1, 77", True),
+        ("s_cselect_b64 s[0:1], s[2:3], 0", True),
+        ("v_fma_f32 v0, v1, s0, 1.0", True),
+        ("v_cmp_lt_i32 vcc, v0, v1", True),
+        ("v_cndmask_b32 v0, v0, v1, vcc", True),
+        ("v_readfirstlane_b32 s0, v0", False),
+        ("v_add_f32_e64 v0, -v1, v2", False),
+        ("v_add_f16 v0, v1, v2", False),
+        ("v_mov_b32_dpp v0, v1 row_shl:1", False),
+        ("v_mov_b32_sdwa v0, v1", False),
+        ("s_mov_b32 s0, src_scc", False),
+    ],
+)
+def test_plain_arithmetic_on_whole_registers_can_be_fused(code, can_be_fused):
+    function = lab.parse(code, mcpu="gfx900")[0]
+    step = decode(next(function.instructions()), Program(function).entry.operands)
+    assert (step.form is not None) == can_be_fused

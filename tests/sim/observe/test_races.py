@@ -2,6 +2,7 @@
 
 import itertools
 import random
+import re
 from collections import defaultdict
 
 import numpy as np
@@ -100,8 +101,12 @@ GUARDS = {
 }
 
 
+VERBS = {"reads": "load", "writes": "store", "atomically updates": "atomic"}
+RACE = re.compile(r"wave (\d) (.*) byte (\d+) of (.*), which lane (\d+) of wave (\d) (.*) on line")
+
+
 def random_sharing(seed):
-    """A kernel for three groups of two waves, and whether a plain search finds a race in it."""
+    """A kernel for three groups of two waves, and the races that a plain search finds in it."""
     chance, lines, made, phase = random.Random(seed), [], [], 0
     space, usual = chance.choice([1, 3]), (chance.choice([1, 4, 8]), chance.choice(list(PLACES)))
     stride = chance.choice([0, 1024, 4096, 4096, 4096]) * (space == 1)
@@ -131,32 +136,52 @@ def random_sharing(seed):
             next{n}:""")
         for group, id in itertools.product(range(3), GUARDS[guard]):
             start = size * PLACES[place](id) + group * (stride if space == 1 else 4096)
-            made += [(start + byte, (group, id // 64, phase, kind)) for byte in range(size)]
+            made += [
+                (start + byte, (group, id // 64, phase, kind, id % 64)) for byte in range(size)
+            ]
         if chance.random() < 0.3:
             lines.append("call void @llvm.amdgcn.s.barrier()")
             phase += 1
     by_byte = defaultdict(set)
     for byte, who in made:
         by_byte[byte].add(who)
-    has_race = any(
-        a[:2] != b[:2] and (a[0] != b[0] or a[2] == b[2]) and (a[3] != b[3] or a[3] == "store")
-        for users in by_byte.values()
-        for a, b in itertools.combinations(users, 2)
-    )
+    pairs = {
+        (byte % 4096 if space == 3 else byte, 2 * a[0] + a[1], a[3], 2 * b[0] + b[1], b[3])
+        for byte, users in by_byte.items()
+        for a, b in itertools.permutations({each[:4]: each for each in users}.values(), 2)
+        if a[:2] != b[:2] and (a[0] != b[0] or a[2] == b[2]) and (a[3] != b[3] or a[3] == "store")
+    }
     wave = """%high = lshr i32 %id, 6
         %twice = shl i32 %group, 1
         %number = or i32 %twice, %high
         %wave = zext i32 %number to i64"""
-    return KERNEL.replace("128 x i32", "256 x i64").format("\n".join([wave, *lines])), has_race
+    return (
+        KERNEL.replace("128 x i32", "256 x i64").format("\n".join([wave, *lines])),
+        pairs,
+        by_byte,
+    )
 
 
 @pytest.mark.parametrize("first", range(0, 300, 50))
 def test_a_race_is_found_just_where_a_plain_search_finds_one(first):
     for seed in range(first, first + 50):
-        text, has_race = random_sharing(seed)
+        text, pairs, by_byte = random_sharing(seed)
         kernel, data = lab.parse(text, mcpu="gfx900"), np.zeros(3 * 4096, np.uint8)
         run = lab.launch(kernel, [data], global_size=384, local_size=128)
-        assert any(each.kind == "race" for each in run.findings) == has_race, seed
+        assert any(each.kind == "race" for each in run.findings) == bool(pairs), seed
+        for race in (each for each in run.findings if each.kind == "race"):
+            wave, verb, byte, place, lane, other, other_verb = RACE.match(race.cause).groups()
+            assert (int(byte), int(wave), VERBS[verb], int(other), VERBS[other_verb]) in pairs
+            assert (race.wave, race.other_wave, race.other_lane) == (
+                int(wave),
+                int(other),
+                int(lane),
+            )
+            users = by_byte[int(byte) + 4096 * (race.wave // 2) * (place == "LDS")]
+            assert (race.other_wave % 2, race.other_lane) in {(who[1], who[4]) for who in users}
+            assert ("different work-groups" in race.cause) == (
+                race.wave // 2 != race.other_wave // 2
+            )
 
 
 @pytest.mark.parametrize(

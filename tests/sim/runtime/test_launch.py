@@ -1,5 +1,7 @@
 """The kernel ABI, on small kernels whose results NumPy can state."""
 
+import struct
+
 import numpy as np
 import pytest
 
@@ -175,3 +177,50 @@ def test_a_long_run_shows_progress_and_survives_an_interrupt(monkeypatch):
     assert (seen, values.tolist()) == (["of 2", "closed"], list(range(128)))
     lab.launch(steps, [values], global_size=128, local_size=64)
     assert values.tolist() == [steps_from(value) for value in range(128)]
+
+
+def copied_from(pointer, count, triple="amdgcn-amd-amdhsa"):
+    """The bytes behind one of the pointers that a kernel is given, in a grid of 70 by 6 by 1."""
+    text = f"""target triple = "{triple}"
+        @held = addrspace(3) global [5 x i32] poison
+        define amdgpu_kernel void @k(ptr addrspace(1) %out) {{
+          store i32 0, ptr addrspace(3) @held
+          %p = call ptr addrspace(4) @llvm.amdgcn.{pointer}.ptr()
+          %v = load <{count} x i8>, ptr addrspace(4) %p, align 1
+          store <{count} x i8> %v, ptr addrspace(1) %out, align 1
+          ret void }}"""
+    out = np.zeros(count, np.uint8)
+    lab.launch(lab.parse(text, mcpu="gfx900"), [out], global_size=(70, 6), local_size=(32, 2))
+    return out.tobytes()
+
+
+def test_the_dispatch_packet_is_laid_out_as_hsa_says():
+    fields = struct.unpack("<6H5I", copied_from("dispatch", 32))
+    assert fields[:9] == (2, 2, 32, 2, 1, 0, 70, 6, 1)
+    assert fields[10] == 20  # The bytes of LDS.
+
+
+def test_the_hidden_arguments_are_laid_out_as_amdgpu_usage_says():
+    hidden = copied_from("implicitarg", 66)
+    assert struct.unpack_from("<3I6H", hidden) == (2, 3, 1, 32, 2, 1, 6, 0, 0)
+    assert struct.unpack_from("<3QH", hidden, 40) == (0, 0, 0, 2)
+
+
+def test_with_no_runtime_the_sizes_come_before_the_arguments():
+    header = copied_from("kernarg.segment", 36, "amdgcn--")
+    assert struct.unpack("<9I", header) == (3, 3, 1, 70, 6, 1, 32, 2, 1)
+
+
+def test_the_last_work_group_of_each_axis_may_be_smaller():
+    text = """define amdgpu_kernel void @k(ptr addrspace(1) %out) {
+        %x = call i32 @llvm.amdgcn.workitem.id.x()
+        %y = call i32 @llvm.amdgcn.workitem.id.y()
+        %gx = call i32 @llvm.amdgcn.workgroup.id.x()
+        %gy = call i32 @llvm.amdgcn.workgroup.id.y()
+        %p = getelementptr [4 x [3 x [32 x i32]]], ptr addrspace(1) %out,
+            i32 %gy, i32 %y, i32 %gx, i32 %x
+        %was = atomicrmw add ptr addrspace(1) %p, i32 1 monotonic
+        ret void }"""
+    out = np.zeros((8, 96), np.int32)
+    lab.launch(lab.parse(text, mcpu="gfx900"), [out], global_size=(70, 7), local_size=(32, 4))
+    assert (out[:7, :70].min(), out.sum()) == (1, 490)
