@@ -81,11 +81,29 @@ def test_memory_behind_an_argument_is_compared(pointer, place):
     assert changed(head, body.replace("7", "7, " + f"{pointer} %p; store i16 undef"), "undef", "3")
 
 
-def test_a_function_s_own_stack_and_lds_are_not_compared():
+def test_its_own_stack_and_lds_are_not_compared_and_a_note_says_so():
     body = (
         f"%s = alloca i32, addrspace(5); store i32 1, {STACK} %s; store i32 1, {LDS} @v; ret i8 0"
     )
-    assert changed("i8 @f()", body, "i32 1", "i32 2", before="@v = addrspace(3) global i32 poison")
+    result = changed(
+        "i8 @f()", body, "i32 1", "i32 2", before="@v = addrspace(3) global i32 poison"
+    )
+    assert result.verdict == "same"
+    assert result.caveats == ["what it leaves in its LDS variables was not compared"]
+
+
+def test_all_dynamic_lds_starts_at_one_place():
+    before = "".join(f"@{name} = external addrspace(3) global [0 x i32]\n" for name in "ab")
+    body = f"store i32 %x, {LDS} @a; %r = load i32, {LDS} @b; ret i32 %r"
+    assert changed("i32 @f(i32 inreg %x)", body, "ret i32 %r", "ret i32 %x", before=before)
+    assert not changed("i32 @f(i32 inreg %x)", body, "ret i32 %r", "ret i32 1", before=before)
+
+
+def test_a_work_group_of_several_waves_is_said_to_be_cut_short():
+    head = f'amdgpu_kernel void @f({GLOBAL} %p) "amdgpu-flat-work-group-size"="65,65"'
+    result = changed(head, f"store i8 1, {GLOBAL} %p; ret void", "1,", "1,")
+    assert result.caveats == ["only the first wave of a work-group was run"]
+    assert "try bisect" in changed(head, "ret void", "ret", "ret").reason
 
 
 @pytest.mark.parametrize(

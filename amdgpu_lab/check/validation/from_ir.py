@@ -25,6 +25,7 @@ from .memory import FIRST_BUFFER, PLACED, READER, WRITER, MadeUp
 from .trial import Memories, Original, Outcome, StoredRange, Trial, as_bytes
 
 _SPACING = 0x123400  # Between variables, so that no likely index leads from one into another.
+_DYNAMIC_LDS = WINDOW.start // 2  # With the static part, it must end before the window.
 _SEVERAL = 127
 _ORDERLESS = {"add", "sub", "and", "or", "xor", "min", "max", "umin", "umax"}
 
@@ -47,12 +48,14 @@ class _OnMadeUpInputs(Interpreter):
             for each in program.function.module.variables.values()
             if each.address_space == types.LDS
         ]
-        self._lds_places = {each.name: PLACED + _SPACING * n for n, each in enumerate(in_lds)}
-        window = range(original.facts.lds_start, WINDOW.stop)
-        self._in_lds = [
-            window,
-            *(range(self._lds_places[v.name], self._lds_places[v.name] + v.size) for v in in_lds),
-        ]
+        # Variables with no size are dynamic LDS, and all stand for the same bytes.
+        self._lds_places = {
+            each.name: PLACED + _SPACING * n * bool(each.size) for n, each in enumerate(in_lds, 1)
+        }
+        self._in_lds = [range(original.facts.lds_start, WINDOW.stop)]
+        for each in in_lds:
+            start = self._lds_places[each.name]
+            self._in_lds.append(range(start, start + (each.size or _DYNAMIC_LDS)))
         self._in_scratch = [WINDOW, range(original.passing.stack_bytes if original.passing else 0)]
         if is_strict:
             memories.memory.fits = self._fits_in_memory

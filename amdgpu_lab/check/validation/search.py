@@ -48,7 +48,9 @@ class Reference:
     def obstacle(self) -> str:
         """Why there is no trial, if there is none."""
         is_at_fault = self._fault and not self._has_said_nothing
-        return self._fault if is_at_fault else "it leaves nothing defined to compare"
+        reason = self._fault if is_at_fault else "it leaves nothing defined to compare"
+        others = "; only one wave of its work-group is run here, so try bisect with real inputs"
+        return reason + others * self.original.is_one_of_several
 
     def __iter__(self) -> Iterator[tuple[Trial, Outcome]]:
         yield from list(self._made)
@@ -163,6 +165,10 @@ class Reference:
             str(block) for block in self.original.function.blocks if block not in reached
         ]:
             yield f"no run reached {', '.join(missed[:8])}{', ...' * (len(missed) > 8)}"
+        if self.original.has_own_lds:
+            yield "what it leaves in its LDS variables was not compared"
+        if self.original.is_one_of_several:
+            yield "only the first wave of a work-group was run"
         if self._takes_one_lane:
             yield "its lanes would race with each other, so one was run at a time"
 

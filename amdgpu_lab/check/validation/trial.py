@@ -96,13 +96,18 @@ class Original:
         # A matrix product holds all the lanes together, so what they read before it is read by all.
         has_product = any(re.search("mfma|wmma", each.callee_name) for each in code)
         self.is_in_step = has_product and len(function.blocks) == 1
-        has_own_lds = any(each.address_space == types.LDS for each in self.variables.values())
+        self.has_own_lds = any(each.address_space == types.LDS for each in self.variables.values())
         self.facts = Facts(
-            self.program.bodies.values(), function.subtarget, WINDOW.start * has_own_lds
+            self.program.bodies.values(), function.subtarget, WINDOW.start * self.has_own_lds
         )
         self._has_axes = any(each.callee_name.endswith(("item.id.y", "item.id.z")) for each in code)
         # llc may move a kernel's allocas to LDS, unless an argument points there.
         self.may_take_lds = self.is_kernel and any(each.opcode == "alloca" for each in code)
+
+    @property
+    def is_one_of_several(self) -> bool:
+        """Whether it insists on a work-group of more than one wave."""
+        return math.prod(self._group_shape()) > self.lanes.size
 
     def is_uniform(self, argument: ir.Argument) -> bool:
         return self.is_kernel or "inreg" in argument.attributes
