@@ -293,3 +293,21 @@ def test_a_half_register_is_compared_alone(half):
     own, other = (1, 1 << 16) if half == "lo16" else (1 << 16, 1)
     assert lab.equivalent(returning(0), returning(other), runs=1)
     assert "is 0 before and 1 after" in lab.equivalent(returning(0), returning(own)).reason
+
+
+@pytest.mark.parametrize(
+    ("mask", "bit", "differs"),
+    [(0x8000, 0x10000, True), (0x10000, 0x8000, True), (0x8000, 1, False)],
+)
+def test_an_undefined_bit_excuses_only_its_own_half(mask, bit, differs):
+    before, after = (code(partly_undefined(mask, bits, ALIGNED)) for bits in (0, bit))
+    assert (lab.equivalent(before, after).outcome == "different") == differs
+
+
+def test_a_virtual_register_that_nothing_writes_is_an_input():
+    before, after = (
+        code(f"%0:vgpr_32 = V_{name}_B32_e32 %1:vgpr_32, {EXEC}\n{RETURN}")
+        for name in ("MOV", "NOT")
+    )
+    assert lab.equivalent(before, before).outcome == "same"
+    assert lab.equivalent(before, after).outcome == "different"

@@ -61,3 +61,11 @@ bundles:
     %v1 = V_NOT_B32_e32 %v0
     }
     S_ENDPGM 0, implicit %v1
+
+a copy of a part gives no hint:
+  code: |
+    S_NOP 0, implicit-def v[2:3]
+    %vv1 = COPY v[2:3]
+    <%v1 = COPY %vv1.sub1|%v1 = COPY v3|%v1 = COPY v2>
+    <%v2 = COPY %v1|undef %vv2.sub1 = COPY %v1; %v2 = COPY %vv2.sub1>
+    S_NOP 0, implicit %v2<|, implicit %v1>

@@ -46,3 +46,14 @@ loops and repeated masks:
     bb.2:
     %m3 = COPY %m2
     SI_END_CF %m3
+
+a demote ends lanes only in a pixel shader:
+  targets: gfx900
+  signature: <amdgpu_ps|amdgpu_cs|amdgpu_vs> void @f()
+  code: |
+    %m1 = SI_IF %m0, %bb.2
+    bb.1:
+    SI_DEMOTE_I1 %m9, 0
+    bb.2:
+    SI_END_CF %m1
+    S_ENDPGM 0

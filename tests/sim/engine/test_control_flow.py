@@ -124,3 +124,31 @@ def test_an_edit_after_a_run_is_seen_by_the_next():
     assert lab.simulate(function)["s0"] == 1
     function.entry.first[1] = 2
     assert lab.simulate(function)["s0"] == 2
+
+
+def test_a_phi_takes_its_value_from_the_end_of_a_block_that_has_a_barrier_in_it():
+    code = """
+        bb.0:
+          %0:sreg_32 = S_MOV_B32 1
+          %1:vgpr_32 = V_MOV_B32_e32 1, implicit $exec
+        bb.1:
+          %2:sreg_32 = PHI %0, %bb.0, %4, %bb.2
+          %3:vgpr_32 = PHI %1, %bb.0, %5, %bb.2
+          S_CMP_GT_U32 %2, 4, implicit-def $scc
+          S_CBRANCH_SCC1 %bb.3, implicit $scc
+          S_BRANCH %bb.2
+        bb.3:
+          S_BARRIER
+          %6:sreg_32 = S_LSHL_B32 %2, 1, implicit-def $scc
+          %7:vgpr_32 = V_LSHLREV_B32_e32 1, %3, implicit $exec
+        bb.4:
+          %8:sreg_32 = PHI %6, %bb.3
+          %9:vgpr_32 = PHI %7, %bb.3
+          S_ENDPGM 0, implicit %8, implicit %9
+        bb.2:
+          %4:sreg_32 = S_ADD_I32 %2, %2, implicit-def $scc
+          %5:vgpr_32 = V_ADD_U32_e32 1, %3, implicit $exec
+          S_BRANCH %bb.1
+    """
+    trace = run(code)
+    assert (trace["%8"], trace["%9"][0]) == (16, 8)

@@ -100,3 +100,19 @@ def test_a_pointer_into_a_buffer():
     pointer = lab.buffer(np.int32([5, 6, 7])).at(LANES % 3)
     result = lab.simulate(lab.parse(text, mcpu="gfx900"), {"%p": pointer}).result
     assert result.tolist() == (5 + LANES % 3).tolist()
+
+
+@pytest.mark.parametrize(
+    ("call", "undefined"),
+    [
+        ("readlane(i32 %x, i32 3)", 0),
+        ("readlane(i32 %x, i32 4)", 0b1111),
+        ("mov.dpp(i32 %x, i32 257, i32 15, i32 15, i1 false)", 0b1000),
+        ("mov.dpp(i32 %x, i32 257, i32 15, i32 15, i1 true)", 0),
+        ("cvt.pk.fp8.f32(float 1.0, float 1.0, i32 %x, i1 true)", 0),
+    ],
+)
+def test_a_lane_that_is_off_has_no_value_to_give(call, undefined):
+    text = f"define i32 @f(i32 %x) {{\n%r = call i32 @llvm.amdgcn.{call}\nret i32 %r\n}}"
+    trace = lab.simulate(lab.parse(text, mcpu="gfx942"), {"%x": LANES}, exec=0b1111)
+    assert trace.undefined_lanes("%r") & 0b1111 == undefined

@@ -22,7 +22,7 @@ def function(type, code, attributes=""):
     lines = [f"%{n} = {each}" for n, each in enumerate(code.split("; "))]
     text = f"define {type} @f() {attributes} {{\nentry:\n" + "\n".join(lines)
     text += f"\nret {type} %{len(lines) - 1}\n}}\n!0 = !{{float 2.5}}"
-    return lab.parse(text, mcpu="gfx900")[0]
+    return lab.parse(text, mcpu="gfx1201")[0]
 
 
 def verdict(type, code, number, attributes=""):
@@ -135,6 +135,15 @@ INTEGERS = [
     ("call i32 @llvm.amdgcn.ubfe(i32 -1, i32 31, i32 31); trunc i32 %0 to i8", [1], [0]),
     ("call i32 @llvm.amdgcn.ubfe(i32 -1, i32 32, i32 1); trunc i32 %0 to i8", ANYTHING),
     ("call i32 @llvm.amdgcn.ubfe(i32 -1, i32 1, i32 32); trunc i32 %0 to i8", ANYTHING),
+    *(
+        (f"call i32 @llvm.amdgcn.cvt.pk.bf8.f32(float {a}, float 2.0, i32 {old}, i1 {high}); "
+         f"lshr i32 %0, {at}; trunc i32 %1 to i8", *result)
+        for a, old, high, at, *result in [
+            ("1.0", "undef", "false", 0, [0x3C], [0x3D]), ("1.0", "undef", "true", 24, [0x40], [0xC0]),
+            ("1.0", "undef", "false", 16, ANYTHING), ("1.0e+6", 7, "true", 16, ANYTHING),
+            ("1.0e+6", 7, "true", 0, [7], [6]), ("poison", 7, "true", 0, POISON),
+        ]
+    ),
     ("call i64 @llvm.amdgcn.icmp(i32 1, i32 1, i32 31); trunc i64 %0 to i8", POISON),
     ("call i64 @llvm.amdgcn.fcmp(float 1.0, float 1.0, i32 32); trunc i64 %0 to i8", POISON),
     ("call i64 @llvm.amdgcn.ballot(i1 poison); trunc i64 %0 to i8", POISON),

@@ -4,6 +4,7 @@ import random
 
 import numpy as np
 import pytest
+from snippets import declared_kernel
 
 import amdgpu_lab as lab
 from amdgpu_lab.sim.state import legs
@@ -113,3 +114,27 @@ def test_the_usual_accesses_need_no_general_path(space, size, guard, monkeypatch
     arrays = [each.copy() for each in (given, via, out)]
     lab.launch(code, arrays, global_size=GROUPS * SIZE, local_size=SIZE)
     assert np.count_nonzero(arrays[2] == 7) == GUARDS[guard].sum() * size
+
+
+@pytest.mark.parametrize("load", ["ds_read_b32", "ds_read_u16", "ds_read_u8"])
+def test_lds_when_only_some_work_groups_are_running(load):
+    code = f"""s_load_dwordx2 s[4:5], s[0:1], 0
+        v_lshlrev_b32 v1, 2, v0
+        v_add_u32 v2, s2, v0
+        ds_write_b32 v1, v2
+        s_waitcnt 0
+        s_bitcmp1_b32 s2, 0
+        s_cbranch_scc0 done
+        v_xor_b32 v3, 4, v1
+        {load} v2, v3
+        v_lshl_add_u32 v1, s2, 8, v1
+        s_waitcnt 0
+        global_store_dword v1, v2, s[4:5]
+        done:"""
+    fields = {"user_sgpr_kernarg_segment_ptr": 1, "kernarg_size": 8}
+    out = np.zeros((6, 64), np.uint32)
+    lab.launch(
+        declared_kernel(code, group_segment_fixed_size=256, **fields), [out], grid=6, block=64
+    )
+    lanes, groups = np.meshgrid(np.arange(64), np.arange(6))
+    assert np.array_equal(out, ((lanes ^ 1) + groups) * (groups % 2))

@@ -113,3 +113,16 @@ def test_a_copy_of_16_bits_leaves_the_other_half_undefined():
     trace = run(code, {"v0": 0x12345678}, "gfx1100")
     assert (trace["%1"][0], trace.undefined_lanes("%1")) == (0x5678, 0)
     assert trace.undefined_lanes("%0") == 2**32 - 1
+
+
+def test_an_undefined_value_is_traced_to_the_store_that_skipped_its_lanes():
+    code = """scratch_store_dword off, v0, s2 offset:8
+        s_mov_b64 exec, 1
+        scratch_store_dword off, v0, s2
+        s_mov_b64 exec, 3
+        scratch_load_dword v1, off, s2
+        s_waitcnt 0
+        ds_write_b32 v1, v0"""
+    (finding,) = run(code, {"v0": 0, "s2": 0}).findings
+    assert (finding.lanes, finding.origin.line) == ((1,), 3)
+    assert finding.cause.endswith("in lanes that exec had off for the store on line 3")

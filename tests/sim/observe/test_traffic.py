@@ -16,6 +16,7 @@ from amdgpu_lab.sim.observe.traffic import traffic_of
         ("global_load_dword v2, v0, s[0:1]", 4 * LANES + 4, [(5, 4, 256)]),
         ("global_load_dwordx2 v[2:3], v0, s[0:1]", 64 * LANES, [(64, 8, 512)]),
         ("global_load_ubyte v2, v0, s[0:1]", 64 * (LANES % 3), [(3, 1, 3)]),
+        ("global_load_dword v2, v0, s[0:1]", LANES**2 // 64, [(2, 2, 66)]),
         ("s_load_dword s2, s[0:1], 0", 0, []),
         ("scratch_store_dwordx2 v0, v[0:1], off", 8, [(4, 4, 256)] * 2),
         ("scratch_store_dword v0, v1, off", 4 * LANES, [(64, 4, 256)]),

@@ -24,6 +24,7 @@ READS_VGPR = "%4:vgpr_32 = V_NOT_B32_e32 %1.sub0, implicit $exec"
     [
         ("", 32, ["move_chain"]),
         (READS_VGPR, 32, []),
+        ("S_NOP 0, implicit-def %5:areg_512_align2\n      S_NOP 0, implicit %5", 16, []),
         ("S_NOP 0, implicit %1", 10, ["move_chain", "undo_spill"]),
     ],
 )
