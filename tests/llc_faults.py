@@ -164,6 +164,23 @@ FAULTS = {
         $exec = S_MOV_B64 %saved
         SI_RETURN implicit %r""",
     ),
+    "a spilled SGPR that goes round a loop": Fault(
+        "si-lower-sgpr-spills",
+        "nothing-carried",
+        """bb.0:
+        $sgpr5 = S_MOV_B32 0
+        bb.1:
+        liveins: $sgpr4, $sgpr5
+        $sgpr6 = SI_SPILL_S32_RESTORE %stack.0, implicit $exec, implicit $sgpr32
+        SI_SPILL_S32_SAVE $sgpr4, %stack.0, implicit $exec, implicit $sgpr32
+        $sgpr5 = S_XOR_B32 $sgpr5, 1, implicit-def $scc
+        S_CBRANCH_SCC1 %bb.1, implicit $scc
+        bb.2:
+        liveins: $sgpr6
+        SI_RETURN implicit $sgpr6""",
+        header="stack: [{ id: 0, size: 4, alignment: 4, type: spill-slot, stack-id: sgpr-spill }]\n"
+        "machineFunctionInfo: { hasSpilledSGPRs: true, stackPtrOffsetReg: '$sgpr32' }",
+    ),
     "an AGPR written under a narrow exec": Fault(
         "postrapseudos",
         "exec-unchanged",

@@ -34,8 +34,10 @@ from .lanes import LaneSpiller
 
 STAGES = Stage.SSA, Stage.ALLOCATED
 LEAVES = (FIXED_LANES, NON_WWM_UNITS, SPILL_COUNTS)
-
-
+CONDITIONS = {
+    "nothing-carried": "The IMPLICIT_DEF of a VGPR can stand in a loop only if none of its lanes "
+    "carries a value from one turn to the next.",
+}
 _MOST_WHOLE_WAVE_VGPRS = 10
 
 

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from operator import or_
 
-from ....mir import Dominators, Function, Instruction, Reg, StackSlot, VirtReg, build
+from ....analysis.cycles import Cycles
+from ....analysis.dataflow import solve
+from ....mir import Block, Dominators, Function, Instruction, Reg, StackSlot, VirtReg, build
 from ....target import PhysReg
 from ....wording import lane_span
 from ...common.flags import implicit_def, implicit_use
@@ -27,6 +30,7 @@ class LaneSpiller:
     def lower_all(self) -> None:
         dominators = Dominators(self.function)
         accesses: dict[VirtReg, list[Instruction]] = {}
+        carried = _slots_that_carry_values(self.function)
         for pseudo in filter(is_scalar_spill, self.function.instructions()):
             slot, register = spilled_slot(pseudo), pseudo.reg(0).physical
             if pseudo.reg(0).is_undef:
@@ -37,7 +41,9 @@ class LaneSpiller:
                 for vgpr in {vgpr for vgpr, _ in lanes if isinstance(vgpr, VirtReg)}:
                     accesses.setdefault(vgpr, []).append(first)
         for vgpr in self.vgprs:
-            self.define_lane_register(vgpr, accesses[vgpr], dominators)
+            slots = {slot for slot, lanes in self.lanes.items() if vgpr in dict(lanes)}
+            carriers = {block for block, live in carried.items() if live & slots}
+            self.define_lane_register(vgpr, accesses[vgpr], dominators, carriers)
         for slot in self.lanes:
             slot.is_dead = True
 
@@ -84,16 +90,45 @@ class LaneSpiller:
         return moves[0]
 
     def define_lane_register(
-        self, vgpr: VirtReg, accesses: list[Instruction], dominators: Dominators
+        self,
+        vgpr: VirtReg,
+        accesses: list[Instruction],
+        dominators: Dominators,
+        carriers: set[Block],
     ) -> None:
-        """A lane move keeps the other lanes, so the VGPR must be defined before the first."""
+        """A lane move keeps the other lanes, so the VGPR must be defined before the first.
+
+        `carriers` are the blocks in loops at whose start one of its lanes is live.
+        """
         reachable = [each.block for each in accesses if dominators.is_reachable(each.block)]
         block = (dominators.common(*reachable) if reachable else None) or accesses[0].block
+        why = f"An IMPLICIT_DEF of {vgpr} in {block} would wipe out what the last turn has left."
+        if block in carriers and self.context.blocks_unlike_llc(
+            "define_lane_register", "nothing-carried", why, accesses[0]
+        ):
+            block = self.function.entry
         first = next((each for each in accesses if each.block is block), block.first_terminator)
         definition = block.insert(build("IMPLICIT_DEF", vgpr, like=first), before=first)
         definition.comment = "SGPR spill to VGPR lane"
         reason = f"{vgpr} will hold spilled SGPRs. It starts here, ahead of every use of it."
         self.context.applied("define_lane_register", reason, accesses[0])
+
+
+def _slots_that_carry_values(function: Function) -> dict[Block, frozenset[StackSlot]]:
+    """For each block in a loop, the scalar slots that may be reloaded before they are stored."""
+
+    def live_before(block: Block, live: frozenset[StackSlot]) -> frozenset[StackSlot]:
+        for pseudo in filter(is_scalar_spill, reversed(list(block))):
+            if slot := spilled_slot(pseudo):
+                live = live - {slot} if pseudo.opcode.may_store else live | {slot}
+        return live
+
+    nothing = frozenset[StackSlot]()
+    solution = solve(
+        function, initial=nothing, boundary=nothing, merge=or_, transfer=live_before, backward=True
+    )
+    in_loops = (block for cycle in Cycles(function).outermost for block in cycle.blocks)
+    return {block: solution.at_start[block] for block in in_loops}
 
 
 def write_lanes(register: PhysReg, lanes: Sequence[Lane], *, kill: bool) -> list[Instruction]:
