@@ -71,6 +71,8 @@ def main(argv: list[str] | None = None) -> int:
         with warnings.catch_warnings():
             warnings.showwarning = _show_warning
             return int(command.main(options.arguments))
+    except BrokenPipeError:  # The reader, such as `head`, has all that it wants.
+        return 141
     except (LabError, OSError) as error:
         print(f"amdgpu-lab: error: {error}", file=sys.stderr)
         return int(getattr(command, "FAILURE", 1))

@@ -136,6 +136,7 @@ ELSEWHERE = {
     "A shuffle of uniform halves": ("gfx1100", "-global-isel"),
     "One SGPR for two ways": ("gfx900", "-global-isel"),
     "A vector that is unpacked while no lane is on": ("gfx900", "-O0 -global-isel"),
+    "A field of 32 bits that comes out as zero": ("gfx900", "-global-isel"),
     "Inactive lanes of an AGPR": ("gfx942", "-O0"),
     "A byte that is added for an OR": ("gfx942", "-O2"),
     "A signalling NaN in a minimum of three": ("gfx950", "-O2"),

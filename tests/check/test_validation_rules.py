@@ -371,3 +371,44 @@ def test_an_option_that_would_be_ignored_is_refused(options, words):
     source = function("i8 @f()", "ret i8 0")
     with pytest.raises(lab.LabError, match=words):
         lab.validate(source, source, **options)
+
+
+@pytest.mark.parametrize("step", [-1, 1])
+def test_the_neighbours_of_a_constant_are_tried(step):
+    body = "%c = icmp eq i32 %x, 123456; ret i1 false"
+    other = f"%x, {123456 + step}; ret i1 %c"
+    assert changed("i1 @f(i32 %x)", body, "%x, 123456; ret i1 false", other).verdict == "different"
+
+
+def test_some_operands_are_made_equal():
+    body = (
+        "%c = icmp ult i64 %x, %y; %big = icmp ugt i64 %x, 99999; %r = and i1 %c, %big; ret i1 %r"
+    )
+    assert changed("i1 @f(i64 %x, i64 %y)", body, "ult", "ule").verdict == "different"
+
+
+def test_code_may_call_a_helper_and_read_a_table_that_the_ir_does_not_have():
+    code = """f: s_waitcnt 0
+        s_getpc_b64 s[4:5]
+        s_add_u32 s4, s4, helper@rel32@lo+4
+        s_addc_u32 s5, s5, helper@rel32@hi+12
+        s_setpc_b64 s[4:5]
+        .type helper,@function
+        helper: s_waitcnt 0
+        s_getpc_b64 s[4:5]
+        s_add_u32 s4, s4, table@rel32@lo+4
+        s_addc_u32 s5, s5, table@rel32@hi+12
+        s_load_dwordx2 s[4:5], s[4:5], 0
+        s_waitcnt 0
+        s_load_dword s4, s[4:5], 0
+        s_waitcnt 0
+        v_mov_b32 v0, s4
+        s_setpc_b64 s[30:31]
+        .section .rodata
+        .p2align 3
+        table: .quad seven
+        seven: .long 7"""
+    assert (
+        lab.validate(function("i32 @f()", "ret i32 7"), f".type f,@function\n{code}").verdict
+        == "same"
+    )

@@ -127,3 +127,27 @@ def test_the_structurizer_leaves_one_exit_and_no_switch(name):
         *(lab.simulate(each, inputs).result for each in (function, structured(function)))
     )
     assert "s_setpc_b64" in llc(flat.to_ir(), language="ir")
+
+
+@needs_llc
+def test_only_divergent_branches_are_annotated_and_as_llc_does():
+    text = """define i8 @f(i1 inreg %same, i1 %own, i8 %x, ptr addrspace(3) %p) {
+        entry: br i1 %same, label %first, label %fork
+        first: store i8 0, ptr addrspace(3) %p
+               br label %fork
+        fork:  br i1 %own, label %then, label %else
+        then:  store i8 1, ptr addrspace(3) %p
+               br label %loop
+        else:  store i16 2, ptr addrspace(3) %p
+               br label %loop
+        loop:  %n = phi i8 [ %x, %then ], [ %x, %else ], [ %half, %loop ]
+               %half = lshr i8 %n, 1
+               %again = icmp ugt i8 %half, 3
+               br i1 %again, label %loop, label %exit
+        exit:  ret i8 %half
+    }"""
+    ours = structured(lab.parse(text, mcpu="gfx900")[0]).to_ir()
+    theirs = llc(text, "-O0", "-stop-after=si-annotate-control-flow", language="ir")
+    calls = [sorted(re.findall(r"call .*@llvm.amdgcn.(\S+)\(", each)) for each in (ours, theirs)]
+    assert calls[0] == calls[1]
+    assert len(calls[0]) == 6

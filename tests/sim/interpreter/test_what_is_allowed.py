@@ -139,7 +139,8 @@ INTEGERS = [
         (f"call i32 @llvm.amdgcn.cvt.pk.bf8.f32(float {a}, float 2.0, i32 {old}, i1 {high}); "
          f"lshr i32 %0, {at}; trunc i32 %1 to i8", *result)
         for a, old, high, at, *result in [
-            ("1.0", "undef", "false", 0, [0x3C], [0x3D]), ("1.0", "undef", "true", 24, [0x40], [0xC0]),
+            ("1.0", "undef", "false", 0, [0x3C], [0x3D]),
+            ("1.0", "undef", "true", 24, [0x40], [0xC0]),
             ("1.0", "undef", "false", 16, ANYTHING), ("1.0e+6", 7, "true", 16, ANYTHING),
             ("1.0e+6", 7, "true", 0, [7], [6]), ("poison", 7, "true", 0, POISON),
         ]

@@ -135,6 +135,7 @@ def test_running_out_names_the_instruction_and_what_is_live_there():
         lab.allocate(function)
     assert "%0:vreg_128" in caught.value.cause
     assert "%1:vreg_128" in caught.value.cause
+    assert "more" not in caught.value.cause.partition("%1:vreg_128")[2].split(".")[0]
     assert "S_SLEEP" in caught.value.location.text
 
 
