@@ -38,7 +38,7 @@ def as_endless(error: StepLimitError, *, has_others: bool) -> StepLimitError:
         "Check that something in the loop moves it toward its exit"
     )
     if has_others:
-        hint += ". If it waits for another wave, note that the simulator does not take turns"
+        hint += ". If it waits for another wave, check that it does so by loading from memory"
     return StepLimitError(error.cause, hint=hint)
 
 

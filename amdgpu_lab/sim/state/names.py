@@ -27,6 +27,8 @@ def find_register(name: str, function: Function) -> Reg:
         if found is None:
             raise UnknownName(f"there is no register {name}")
         return Reg(found)
+    if half := re.fullmatch(r"v(\d+)\.([lh])", name):
+        return Reg(register(f"vgpr{half[1]}_{'hi' if half[2] == 'h' else 'lo'}16"))
     if name.lstrip("$") in ("exec", "vcc"):
         return Reg(getattr(function.subtarget, name.lstrip("$")))
     return Reg(register(name))
