@@ -98,12 +98,12 @@ def test_a_counter_in_a_wave_that_is_waiting_counts():
     assert caught.value.trace["s4"] == 300
 
 
-def test_only_a_run_with_other_waves_is_told_about_taking_turns():
+def test_only_a_run_with_other_waves_is_told_about_waiting_for_them():
     spin = "v_readfirstlane_b32 s6, v0|s_cmp_eq_u32 s6, 0|s_cbranch_scc1 .Lloop"
     for size, has_others in (64, False), (128, True):
         with pytest.raises(StepLimitError) as caught:
             launch(spin, size)
-        assert ("take turns" in caught.value.hint) == has_others
+        assert ("another wave" in caught.value.hint) == has_others
 
 
 def test_a_loop_that_may_end_runs_to_the_limit():

@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from snippets import LANES, run
 
 import amdgpu_lab as lab
@@ -42,3 +43,57 @@ def test_any_step_can_be_looked_at():
 
 def test_utilisation_counts_vector_instructions_only():
     assert traced().utilisation == (64 + 4 + 4) / (3 * 64)
+
+
+def test_arrays_follow_the_stores_step_by_step():
+    code = """global_store_short v0, v1, s[0:1] offset:2
+        global_load_dword v2, v0, s[0:1]
+        global_store_dwordx2 v0, v[0:1], s[0:1] offset:4
+        ds_write_b32 v0, v1"""
+    given = {"v0": 0, "v1": 0x4030201, "s[0:1]": lab.buffer(np.full(13, 9, np.uint8), "bytes")}
+    trace = run(code, given, exec=1)
+    assert [list(trace.arrays(step)["bytes"]) for step in (-1, 0, 1, 3)] == [
+        [9] * 13,
+        *[[9, 9, 1, 2, *[9] * 9]] * 2,
+        [9, 9, 1, 2, 0, 0, 0, 0, 1, 2, 3, 4, 9],
+    ]
+    events = [event for step in range(4) for event in trace.events[step]]
+    assert [(e.kind, e.size, e.values[0], trace.place(e, int(e.addresses[0]))) for e in events] == [
+        ("store", 2, 0x201, ("bytes", 2)),
+        ("load", 4, 0x2010909, ("bytes", 0)),
+        ("store", 4, 0, ("bytes", 4)),
+        ("store", 4, 0x4030201, ("bytes", 8)),
+        ("store", 4, 0x4030201, ("LDS", 0)),
+    ]
+
+
+def test_a_step_lists_what_it_wrote_with_the_values_on_either_side():
+    code = """s_mov_b32 s0, 7
+        scratch_store_dwordx2 off, v[0:1], s1 offset:4
+        scratch_store_byte off, v1, s1 offset:5
+        scratch_store_dword v2, v1, off
+        s_mov_b32 s0, 8"""
+    trace = run(code, {"s0": 6, "s1": 8, "v0": 1, "v1": 2, "v2": 64 + 4 * LANES}, exec=3)
+
+    def changes(step):
+        return [(c.name, np.ravel(c.after.word)[0], c.after.undefined) for c in trace.changes(step)]
+
+    off = 2**64 - 4
+    assert changes(1) == [("scratch+12", 1, off), ("scratch+16", 2, off)]
+    assert changes(2) == [("scratch+12", 0x201, off)]
+    assert changes(3) == []
+    assert [(c.before.word, c.after.word) for step in (0, 4) for c in trace.changes(step)] == [
+        (6, 7),
+        (7, 8),
+    ]
+    assert trace.changes(1)[0].before.undefined == 2**64 - 1
+
+
+def test_a_register_is_read_in_the_type_that_is_asked_for():
+    trace = run("s_nop 0", {"v0": 0xFFFE0001, "v1": 2, "v2": 3, "s[0:1]": 2**40}, "gfx1100")
+    assert (trace["v0.l"][0], trace["v0.h"][0], trace.read("v0.h", np.int16)[0]) == (1, 0xFFFE, -2)
+    assert (trace["v[0:1]"][0], trace["v[0:2]"][0].tolist()) == (0x2FFFE0001, [0xFFFE0001, 2, 3])
+    assert (trace["s[0:1]"], trace.read("s[0:1]", np.uint32).tolist()) == (2**40, [0, 256])
+    assert (trace.undefined_lanes("v[0:2]"), trace.undefined_lanes("v[2:3]")) == (0, 2**32 - 1)
+    with pytest.raises(lab.LabError, match="has 96 bits, so it is not float64"):
+        trace.read("v[0:2]", np.float64)
