@@ -164,7 +164,8 @@ class Record:
         shape = (self.wave_size,) if is_vector else ()
         table = np.stack([np.broadcast_to(dword.word, shape) for dword in dwords], axis=-1)
         if operand.bits == 16:
-            table = table.view(np.uint16)[..., [self._program.entry.operands.is_high_half(operand)]]
+            half = int(self._program.entry.operands.is_high_half(operand))
+            table = table.view(np.uint16)[..., [half]]
         wanted = np.dtype(dtype or (np.uint64 if operand.bits == 64 else table.dtype))
         if table.shape[-1] * table.itemsize % wanted.itemsize:
             raise SimulationError(f"{register} has {operand.bits} bits, so it is not {wanted}")
