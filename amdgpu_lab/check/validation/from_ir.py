@@ -129,8 +129,8 @@ def _is_within(objects: list[range], addresses: Word, size: int) -> Word:
 class _Watcher(Listener):
     """Notes lanes that do what the IR leaves undefined, and races between the lanes of the wave."""
 
-    def __init__(self, memories: Memories, *, is_in_step: bool) -> None:
-        self._is_in_step = is_in_step
+    def __init__(self, memories: Memories, lanes: int, *, is_in_step: bool) -> None:
+        self._lanes, self._is_in_step = lanes, is_in_step
         self.memories, self.has_race = memories, False
         self.findings: list[Finding] = []
 
@@ -158,16 +158,10 @@ class _Watcher(Listener):
                 row = READER if transfer.kind == "load" else WRITER
                 space.table[row, columns] = own
                 is_shared = space.table[row, columns] != own
-                self.has_race |= bool(
-                    (
-                        (writers != 0)
-                        & (writers != own)
-                        & (
-                            (writers != _SEVERAL)
-                            | (row == WRITER and len(own) < waves.active.sum())
-                        )
-                    ).any()
-                )
+                # What several lanes have written alike may be read by any, or replaced by all.
+                is_by_a_few = row == WRITER and len(own) < self._lanes
+                is_foreign = (writers != 0) & (writers != own)
+                self.has_race |= bool((is_foreign & ((writers != _SEVERAL) | is_by_a_few)).any())
                 if row == READER:
                     is_shared |= (readers != 0) & (readers != own)
                 else:
@@ -224,7 +218,7 @@ def run_ir(
     )
     machine.enter(arguments, trial.active, may_be_traced=is_traced)
     watcher, recorder = (
-        _Watcher(memories, is_in_step=original.is_in_step),
+        _Watcher(memories, int(trial.active.sum()), is_in_step=original.is_in_step),
         IRRecorder(machine, 0) if is_traced else None,
     )
     machine.listen(watcher, *filter(None, [recorder]))
