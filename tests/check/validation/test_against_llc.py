@@ -12,7 +12,7 @@ import amdgpu_lab as lab
 from amdgpu_lab.cli import main
 
 pytestmark = needs_llc
-PAGE = (Path(__file__).parents[2] / "docs" / "llc-faults.md").read_text("utf-8")
+PAGE = (Path(__file__).parents[3] / "docs" / "llc-faults.md").read_text("utf-8")
 FAULTS = dict(re.findall(r"^## ([^\n]+)\n\n```llvm\n(.*?)```", PAGE, re.M | re.S))
 SUM = "define i32 @f(i32 %a, i32 %b) {\n  %r = sub i32 %a, %b\n  ret i32 %r\n}\n"
 RIGHT = {

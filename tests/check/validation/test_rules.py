@@ -1,33 +1,10 @@
 """What the validator compares, what it makes up, and what it says. The code here is IR too, or
 assembly that is written out, so that no LLVM is needed."""
 
-import numpy as np
 import pytest
+from validating import GLOBAL, ID, LDS, STACK, changed, function
 
 import amdgpu_lab as lab
-from amdgpu_lab.check.validation.making import Facts, Maker
-from amdgpu_lab.check.validation.search import Reference
-
-GLOBAL, LDS, STACK = "ptr addrspace(1)", "ptr addrspace(3)", "ptr addrspace(5)"
-ID = "%id = call i32 @llvm.amdgcn.workitem.id.x(); "
-
-
-def function(head, body, mcpu="gfx900", before=""):
-    return lab.parse(f"{before}\ndefine {head} {{\n{body.replace('; ', chr(10))}\n}}", mcpu=mcpu)[
-        "f"
-    ]
-
-
-def changed(head, body, old, new, **options):
-    assert old in body
-    return lab.validate(
-        function(head, body, **options), function(head, body.replace(old, new), **options)
-    )
-
-
-def against(head, body, assembly):
-    text = "f:\ns_waitcnt 0\n" + assembly.replace("; ", "\n") + "\ns_setpc_b64 s[30:31]\n"
-    return lab.validate(function(head, body), text)
 
 
 def test_a_counterexample_is_shrunk_to_one_lane_and_small_numbers():
@@ -147,32 +124,6 @@ def test_every_class_of_float_is_tried(classes):
     assert changed("i1 @f(double %x)", body, "i32 0", f"i32 {classes}").verdict == "different"
 
 
-def made(type, flavour):
-    kernel = function(f"void @f({type} %x)", "ret void")
-    (argument,) = kernel.arguments
-    maker = Maker(Facts([kernel], kernel.subtarget, 0), 0, flavour)
-    return maker.leaf(argument.type, 4096, argument).bits.ravel()
-
-
-def test_each_flavour_of_input_is_what_its_name_says():
-    assert set(made("i32", "small").tolist()) == set(range(32))
-    floats = made("float", "small").astype(np.uint32).view(np.float32)
-    assert set(floats[floats % 0.5 == 0]) >= set(np.arange(-8, 9) / 2)
-    assert np.isin(floats, np.arange(-8, 9) / 2).mean() > 0.8
-    assert set(np.diff(np.sort(made("i32", "spaced"))).tolist()) == {16}
-    assert 9 < made("double", "spaced").view(np.float64).std() < 11
-    for width in 64, 65, 130:
-        numbers = made(f"i{width}", "random").tolist()
-        shares = [np.mean([each >> bit & 1 for each in numbers]) for bit in range(width)]
-        assert 0.45 < min(shares) < max(shares) < 0.55
-    edges = {0, 1, 2, 0xFFFF, 0xFFFE, 127, 128, 255, 256, 0x7FFF, 0x8000, 0x8001}
-    assert edges == {
-        n
-        for n, k in zip(*np.unique(made("i16", "edges"), return_counts=True), strict=True)
-        if k > 100
-    }
-
-
 @pytest.mark.parametrize(
     ("body", "reason"),
     [
@@ -249,39 +200,6 @@ def test_runs_go_on_until_every_block_is_reached_and_the_rest_are_named():
     )
 
 
-OWN = ID + f"%own = getelementptr i32, {GLOBAL} %p, i32 %id; "
-NEXT = f"%n = xor i32 %id, 1; %next = getelementptr i32, {GLOBAL} %p, i32 %n; "
-BARRIER = "call void @llvm.amdgcn.s.barrier(); "
-
-
-@pytest.mark.parametrize(
-    ("body", "has_race"),
-    [
-        (OWN + f"%v = load i32, {GLOBAL} %own; store i32 1, {GLOBAL} %own", False),
-        (OWN + f"store i32 1, {GLOBAL} %p", False),
-        (OWN + f"store i32 %id, {GLOBAL} %p", True),
-        (OWN + f"store i32 1, {GLOBAL} %p; %v = load i32, {GLOBAL} %p", False),
-        (OWN + NEXT + f"store i32 1, {GLOBAL} %own; %v = load i32, {GLOBAL} %next", True),
-        (OWN + NEXT + f"%v = load i32, {GLOBAL} %next; store i32 1, {GLOBAL} %own", True),
-        (OWN + NEXT + f"store i32 1, {GLOBAL} %next; store i32 2, {GLOBAL} %own", True),
-        (OWN + NEXT + f"store i32 1, {GLOBAL} %own; {BARRIER}%v = load i32, {GLOBAL} %next", False),
-        (OWN + NEXT + f"%v = load i32, {GLOBAL} %next; {BARRIER}store i32 1, {GLOBAL} %own", False),
-        (OWN + f"%v = load i32, {GLOBAL} %p; store i32 1, {GLOBAL} %own", True),
-        (OWN + f"%v = atomicrmw add {GLOBAL} %p, i32 %id monotonic", False),
-        (OWN + f"%v = atomicrmw xchg {GLOBAL} %p, i32 1 monotonic", True),
-        (OWN + f"%v = atomicrmw add {GLOBAL} %p, i32 1 monotonic; %u = add i32 %v, 1", True),
-        (OWN + (
-            f"%s = alloca i32, addrspace(5); store i32 %id, {STACK} %s; store i32 1, "
-        f"{GLOBAL} %own"
-        ), False),
-    ],
-)  # fmt: skip
-def test_lanes_that_would_race_are_run_one_at_a_time(body, has_race):
-    kernel = function(f"amdgpu_kernel void @f({GLOBAL} %p)", f"{body}; ret void")
-    trial, _ = next(iter(Reference(kernel)))
-    assert trial.active.sum() == (1 if has_race else 64)
-
-
 @pytest.mark.parametrize(
     "name",
     [
@@ -307,48 +225,6 @@ def test_a_kernel_is_run_with_the_size_of_group_that_it_asks_for():
     ):
         assert changed(f"{head} {bound}", body, "i1 %c", "i1 true", before=before)
         assert not changed(f"{head} {bound}", body, "%id, 5", "%id, 4", before=before)
-
-
-@pytest.mark.parametrize(
-    ("head", "body", "assembly", "words"),
-    [
-        ("i32 @f(i8 %x)", "%r = zext i8 %x to i32; ret i32 %r", "", "should be"),
-        ("i32 @f(i8 zeroext %x)", "%r = zext i8 %x to i32; ret i32 %r", "", None),
-        ("i32 @f(i8 signext %x)", "%r = sext i8 %x to i32; ret i32 %r", "", None),
-        ("i32 @f(i8 signext %x)", "%r = zext i8 %x to i32; ret i32 %r", "", "should be"),
-        ("i8 @f(i32 %x)", "%r = trunc i32 %x to i8; ret i8 %r", "", None),
-        ("zeroext i8 @f(i32 %x)", "%r = trunc i32 %x to i8; ret i8 %r", "", "should be"),
-        ("zeroext i8 @f(i8 %x)", "ret i8 %x", "v_and_b32 v0, 0xff, v0", None),
-        ("signext i8 @f(i8 %x)", "ret i8 %x", "v_and_b32 v0, 0xff, v0", "should be"),
-        ("signext i31 @f(i31 %x)", "ret i31 %x", "v_bfe_i32 v0, v0, 0, 31", None),
-        ("i64 @f(i32 %x, i64 %y)", "ret i64 %y", "v_mov_b32 v0, v1; v_mov_b32 v1, v2", None),
-        ("i32 @f(i32 inreg %x)", "ret i32 %x", "v_mov_b32 v0, s16", None),
-        ("i32 @f()", "ret i32 0", "v_mov_b32 v0, v5", "should be 0"),
-        ("i32 @f(i32 %x)", "ret i32 %x", "s_mov_b32 s29, 0; v_mov_b32 v39, 0", None),
-        ("i32 @f(i32 %x)", "ret i32 %x", "s_add_u32 s32, s32, 64", "changes s32"),
-        ("i32 @f(i32 %x)", "ret i32 %x", "v_mov_b32 v47, 0", "changes v47"),
-        ("internal i32 @f(i32 %x)", "ret i32 %x", "v_mov_b32 v47, 0", None),
-        ("i32 @f(i32 %x)", "ret i32 %x", "s_or_saveexec_b64 s[4:5], -1; v_mov_b32 v1, 0; "
-         "s_mov_b64 exec, s[4:5]", "changes v1 in lanes that were not active"),
-        ("amdgpu_gfx i32 @f(i32 %x)", "ret i32 %x", "s_mov_b32 s29, 0", "changes s29"),
-        ("amdgpu_gfx i32 @f(i32 %x)", "ret i32 %x", "s_mov_b32 s34, 0", None),
-        (f"i32 @f({GLOBAL} %p)", f"%r = load i32, {GLOBAL} %p; ret i32 %r",
-         "global_load_dword v2, v[0:1], off; v_mov_b32 v0, v2", "the results agree, but"),
-    ],
-)  # fmt: skip
-def test_the_calling_convention(head, body, assembly, words):
-    result = against(head, body, assembly)
-    assert result.verdict == (
-        "same" if not words else "cannot tell" if "agree" in words else "different"
-    )
-    assert (words or "") in result.reason
-
-
-def test_the_upper_agprs_must_be_kept_on_gfx942():
-    source = function("i32 @f(i32 %x)", "ret i32 %x", mcpu="gfx942")
-    code = "f:\ns_waitcnt 0\nv_accvgpr_write_b32 a130, v0\ns_setpc_b64 s[30:31]\n"
-    assert "changes a130" in lab.validate(source, code).reason
-    assert lab.validate(source, code.replace("a130", "a31"))
 
 
 def test_a_module_is_the_same_only_if_all_its_functions_are():
@@ -385,30 +261,3 @@ def test_some_operands_are_made_equal():
         "%c = icmp ult i64 %x, %y; %big = icmp ugt i64 %x, 99999; %r = and i1 %c, %big; ret i1 %r"
     )
     assert changed("i1 @f(i64 %x, i64 %y)", body, "ult", "ule").verdict == "different"
-
-
-def test_code_may_call_a_helper_and_read_a_table_that_the_ir_does_not_have():
-    code = """f: s_waitcnt 0
-        s_getpc_b64 s[4:5]
-        s_add_u32 s4, s4, helper@rel32@lo+4
-        s_addc_u32 s5, s5, helper@rel32@hi+12
-        s_setpc_b64 s[4:5]
-        .type helper,@function
-        helper: s_waitcnt 0
-        s_getpc_b64 s[4:5]
-        s_add_u32 s4, s4, table@rel32@lo+4
-        s_addc_u32 s5, s5, table@rel32@hi+12
-        s_load_dwordx2 s[4:5], s[4:5], 0
-        s_waitcnt 0
-        s_load_dword s4, s[4:5], 0
-        s_waitcnt 0
-        v_mov_b32 v0, s4
-        s_setpc_b64 s[30:31]
-        .section .rodata
-        .p2align 3
-        table: .quad seven
-        seven: .long 7"""
-    assert (
-        lab.validate(function("i32 @f()", "ret i32 7"), f".type f,@function\n{code}").verdict
-        == "same"
-    )

@@ -50,3 +50,9 @@ compares that write exec:
     <r=$vcc_lo|s4> = V_CMP_<k=LT_U32_e64 s8, killed v0|CLASS_F32_e64 0, v0, v1>
     <|19* S_NOP 0|20* S_NOP 0|v0 = V_MOV_B32_e32 0|s8 = S_MOV_B32 0|s9 = S_MOV_B32 s4|v5 = V_MOV_B32_e32 killed s8>
     s0 = S_AND_SAVEEXEC_B32 <r>
+
+a reserved register as the mask:
+  targets: gfx1030
+  code: |
+    <r=s4|$ttmp4> = V_CMP_LT_U32_e64 s8, v0
+    s0 = S_AND_SAVEEXEC_B32 <r>

@@ -40,6 +40,8 @@ def test_a_callee_keeps_its_callers_frame_registers_and_inactive_lanes(mcpu):
     assert trace["v2"][1:3].tolist() == [1, 2]
     assert (trace["v40"][1], trace["s36"], trace["s6"]) == (1, 2, 7)
     assert (trace["v1"][1], trace.undefined_lanes("v1")) == (7, 2**64 - 7)
+    back = max(n for n in range(len(trace)) if trace.instruction(n).function.name == "g")
+    assert [trace.read("s36", step=step) for step in (back - 1, back)] == [7, 2]
     stores = [e for events in trace.events.values() for e in events if e.kind == "store"]
     assert [int(event.addresses[0]) for event in stores] == [8, 32 + 8]
 

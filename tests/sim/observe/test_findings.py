@@ -126,3 +126,16 @@ def test_an_undefined_value_is_traced_to_the_store_that_skipped_its_lanes():
     (finding,) = run(code, {"v0": 0, "s2": 0}).findings
     assert (finding.lanes, finding.origin.line) == ((1,), 3)
     assert finding.cause.endswith("in lanes that exec had off for the store on line 3")
+
+
+def test_the_blame_goes_to_the_operand_that_is_undefined_in_an_active_lane():
+    code = """
+        %0:vgpr_32 = IMPLICIT_DEF
+        %1:vgpr_32 = IMPLICIT_DEF
+        $exec = S_MOV_B64 1
+        %0:vgpr_32 = V_MOV_B32_e32 0, implicit $exec
+        %2:vgpr_32 = V_MOV_B32_dpp %0, %1, 228, 15, 15, 0, implicit $exec
+        DS_WRITE_B32_gfx9 %2, %0, 0, 0, implicit $exec
+    """
+    assert "IMPLICIT_DEF" in (finding := run(code).findings[0]).cause
+    assert str(finding.origin).startswith("%1")

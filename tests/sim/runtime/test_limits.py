@@ -155,3 +155,12 @@ def test_a_work_group_that_spins_holds_up_only_its_own_barrier():
     data = np.zeros(2, np.uint32)
     assert lab.launch(declared_kernel(code, **fields), [data], grid=2, block=128).findings == []
     assert data.tolist() == [1, 128]
+
+
+def test_an_argument_that_points_to_lds_takes_a_size_from_zero_up():
+    text = "define amdgpu_kernel void @k(ptr addrspace(3) %p) { ret void }"
+    kernel = lab.parse(text, mcpu="gfx900")
+    assert lab.launch(kernel, [0], **ONE_WAVE).findings == []
+    for size in -1, True, 1.0:
+        with pytest.raises(lab.LabError, match="points to LDS"):
+            lab.launch(kernel, [size], **ONE_WAVE)
