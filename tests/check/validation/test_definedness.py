@@ -196,3 +196,10 @@ def test_a_buffer_access_counts_only_where_all_generations_agree(
             ret i32 %r"""
         source = function(f"i32 @f({GLOBAL} inreg %p)", body)
         assert (next(iter(Reference(source)), None) is not None) == is_clear
+
+
+@pytest.mark.parametrize(("offset", "is_aligned"), [(4, True), (6, False), (3, False)])
+def test_a_scalar_buffer_load_must_be_aligned(offset, is_aligned):
+    call = f"%r = call i64 @llvm.amdgcn.s.buffer.load(<4 x i32> %d, i32 {offset}, i32 0)"
+    source = function("i64 @f(<4 x i32> inreg %d)", f"{call}; ret i64 %r")
+    assert bool(lab.validate(source, source)) == is_aligned

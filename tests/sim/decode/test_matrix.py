@@ -145,3 +145,14 @@ def test_every_shape_fills_its_registers_exactly_once(mcpu):
                 assert len(np.unique(layout.lane * layout.items + layout.item)) == layout.lane.size
             seen += 1
     assert seen > 10
+
+
+def test_each_32_columns_of_a_row_have_the_scale_of_their_own_lane():
+    """All of A and B is 1, and lane i + 16 n holds the n-th scale of row i, as a power of two."""
+    rows, blocks = np.arange(64) % 16, np.arange(64) // 16
+    powers = (rows % 3 + 1) * blocks
+    code = "v_mfma_scale_f32_16x16x128_f8f6f4 v[0:3], v[8:15], v[8:15], 0, v4, v5 op_sel_hi:[0,0,0]"
+    ones = {f"v{n}": 0x38383838 for n in range(8, 16)}  # 0x38 is 1 in E4M3.
+    trace = run(code, ones | {"v4": 127 + powers, "v5": 127}, "gfx950")
+    by_row = 32 * (2.0**powers).reshape(4, 16).sum(axis=0)
+    assert np.array_equal(trace.read("v[0:3]", np.float32), by_row.reshape(4, 4)[blocks])

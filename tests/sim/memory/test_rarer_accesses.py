@@ -16,6 +16,7 @@ def test_sixteen_lanes_read_four_rows_and_each_gets_a_column():
 
 def test_eight_lanes_transpose_an_eight_by_eight_tile_from_memory():
     tiles = np.arange(256, dtype=np.uint16).reshape(4, 8, 8)
+    tiles.flags.writeable = False
     code = "global_load_tr_b128 v[4:7], v0, s[0:1]\ns_wait_loadcnt 0"
     trace = run(code, {"v0": 16 * LANES[:32], "s[0:1]": lab.buffer(tiles)}, "gfx1201")
     assert np.array_equal(trace.read("v[4:7]", np.uint16), tiles.swapaxes(1, 2).reshape(32, 8))

@@ -68,3 +68,9 @@ def test_the_sample_is_spread_over_the_grid():
 def test_what_every_work_group_reads_is_fetched_from_memory_once():
     code = ADDRESS.format(shift=2) + "global_load_dword v2, v1, s[4:5]; s_waitcnt 0"
     assert estimate(code, groups=4096).memory_bytes == 0  # It stays in L2 between launches.
+
+
+def test_each_turn_of_a_loop_has_the_conflicts_of_its_own_addresses():
+    code = """s_mov_b32 s6, 2; again: v_lshlrev_b32 v1, s6, v0; ds_write_b32 v1, v0
+        s_add_u32 s6, s6, 1; s_cmp_lt_u32 s6, 5; s_cbranch_scc1 again"""
+    assert [each.lds_cycles for _, each in estimate(code)._sample.streams[0] if each] == [2, 4, 8]
