@@ -27,10 +27,8 @@ BARRIER = "call void @llvm.amdgcn.s.barrier(); "
         (OWN + f"%v = atomicrmw add {GLOBAL} %p, i32 %id monotonic", False),
         (OWN + f"%v = atomicrmw xchg {GLOBAL} %p, i32 1 monotonic", True),
         (OWN + f"%v = atomicrmw add {GLOBAL} %p, i32 1 monotonic; %u = add i32 %v, 1", True),
-        (OWN + (
-            f"%s = alloca i32, addrspace(5); store i32 %id, {STACK} %s; store i32 1, "
-        f"{GLOBAL} %own"
-        ), False),
+        (OWN + f"%s = alloca i32, addrspace(5); store i32 %id, {STACK} %s; store i32 1, "
+         f"{GLOBAL} %own", False),
     ],
 )  # fmt: skip
 def test_lanes_that_would_race_are_run_one_at_a_time(body, has_race):

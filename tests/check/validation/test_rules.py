@@ -128,43 +128,31 @@ def test_every_class_of_float_is_tried(classes):
     ("body", "reason"),
     [
         ("ret i32 poison", "it leaves nothing defined to compare"),
-        ("%r = udiv i32 1, 0; ret i32 %r", (
-            "on made-up inputs, the IR is undefined on line 3: it "
-        "divides by zero"
-        )),
-        ("br label %a; a: br label %a", (
-            "on made-up inputs, the run is still going after "
-        "1,502 steps"
-        )),
+        ("%r = udiv i32 1, 0; ret i32 %r", "on made-up inputs, the IR is undefined on line 3: it "
+         "divides by zero"),
+        ("br label %a; a: br label %a", "on made-up inputs, the run is still going after "
+         "1,502 steps"),
         ("call void @llvm.trap(); ret i32 0", "on made-up inputs, wave 0 traps"),
         ("%r = call i32 @f(); ret i32 %r", "on made-up inputs, more than 100 calls are under way"),
-        ((
-            f"%s = alloca i16, addrspace(5); store i32 0, {STACK} %s; "
-        "ret i32 0"
-        ), "4 bytes that are in no object"),
+        (f"%s = alloca i16, addrspace(5); store i32 0, {STACK} %s; "
+         "ret i32 0", "4 bytes that are in no object"),
         (f"%r = load i32, {GLOBAL} null; ret i32 %r", "4 bytes that are in no object"),
         (f"store i32 0, {GLOBAL} @c; ret i32 0", "4 bytes that are in no object"),
         (f"%r = load i32, {LDS} @v, align 2; ret i32 %r", "4 bytes that are in no object"),
         (f"%r = ptrtoint {LDS} @v to i32; ret i32 %r", "it leaves nothing defined to compare"),
-        ((
-            f"%s = alloca i8, addrspace(5); %r = ptrtoint {STACK} %s to i32; "
-        "ret i32 %r"
-        ), "nothing defined"),
+        (f"%s = alloca i8, addrspace(5); %r = ptrtoint {STACK} %s to i32; "
+         "ret i32 %r", "nothing defined"),
         (f"%s = alloca i8, addrspace(5); %f = addrspacecast {STACK} %s to ptr; "
          "%r = ptrtoint ptr %f to i32; ret i32 %r", "nothing defined"),
         ("%r = ptrtoint ptr @f to i32; ret i32 %r", "nothing defined"),
-        ((
-            f"%s = alloca i32, addrspace(5); %r = load i32, {STACK} %s; "
-        "ret i32 %r"
-        ), "nothing defined"),
+        (f"%s = alloca i32, addrspace(5); %r = load i32, {STACK} %s; "
+         "ret i32 %r", "nothing defined"),
         (f"%s = alloca i32, addrspace(5); store i32 poison, {STACK} %s; %v = load i32, {STACK} %s; "
          "%r = and i32 %v, 0; ret i32 %r", "nothing defined"),
         (f"%s = alloca i8, addrspace(5); store i8 9, {STACK} %s; %v = load i3, {STACK} %s; "
          "%r = zext i3 %v to i32; %t = mul i32 %r, %r; ret i32 %t", "nothing defined"),
-        ((
-            "%r = call noundef i32 @llvm.umax(i32 poison, i32 0); "
-        "ret i32 1"
-        ), "declared noundef is poison"),
+        ("%r = call noundef i32 @llvm.umax(i32 poison, i32 0); "
+         "ret i32 1", "declared noundef is poison"),
     ],
 )  # fmt: skip
 def test_it_cannot_tell_where_the_ir_says_nothing(body, reason):

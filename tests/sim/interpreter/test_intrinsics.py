@@ -99,10 +99,8 @@ PARTIAL = {
         "i32 @raw.buffer.atomic.cmpswap(i32, i32, s <4 x i32>, i32, i32 0, i32 0)",
         *(f"{type} @raw.ptr.buffer.load.format({BUFFER})"
           for type in ("<3 x float>", "<2 x half>")),
-        *((
-            f"void @raw.ptr.buffer.store.format({type}, "
-        f"{BUFFER})"
-        ) for type in ("float", "<4 x half>")),
+        *(f"void @raw.ptr.buffer.store.format({type}, "
+         f"{BUFFER})" for type in ("float", "<4 x half>")),
         "void memcpy(ptr addrspace(1), ptr addrspace(1), i64 7, i1 false)",
         "void memmove(ptr addrspace(3), ptr addrspace(5), i32 12, i1 false)",
         "void memset(ptr, i8, i64 8, i1 false)",

@@ -29,10 +29,8 @@ def launched(body, data=None):
 @pytest.mark.parametrize(
     ("body", "words"),
     [
-        ((
-            f"%q = getelementptr i8, {GLOBAL} %p, i32 2; %v = load i32, "
-        f"{GLOBAL} %q"
-        ), "not aligned to 4"),
+        (f"%q = getelementptr i8, {GLOBAL} %p, i32 2; %v = load i32, "
+         f"{GLOBAL} %q", "not aligned to 4"),
         (f"%v = load i32, {GLOBAL} poison", "poison decides the address"),
         (f"%v = load i32, {GLOBAL} undef", "an undefined value decides the address"),
         ("store i16 1, ptr addrspace(4) @table", "constant memory"),
@@ -66,10 +64,8 @@ LANES = np.arange(64)
 @pytest.mark.parametrize(
     ("body", "wanted"),
     [
-        ((
-            "%q = getelementptr i16, ptr addrspace(4) @alias, i32 2; %v = load i32, ptr "
-        "addrspace(4) %q"
-        ), 0x40003),
+        ("%q = getelementptr i16, ptr addrspace(4) @alias, i32 2; %v = load i32, ptr "
+         "addrspace(4) %q", 0x40003),
         (f"%q = getelementptr {{i8, [3 x i16]}}, {LDS} null, i32 %id, i32 1, i8 -1; "
          f"%v = ptrtoint {LDS} %q to i32", 8 * LANES),
         (f"%q = getelementptr nuw i8, {LDS} null, i32 0; %v = ptrtoint {LDS} %q to i32", 0),
@@ -83,10 +79,8 @@ LANES = np.arange(64)
         (f"%f = addrspacecast {STACK} %slot to ptr; store i32 %id, ptr %f; "
          f"%v = load i32, {STACK} %slot", LANES),
         (f"%q = getelementptr i32, {LDS} @shared, i32 %id; %f = addrspacecast {LDS} %q to ptr; "
-         (
-             f"store i32 %id, ptr %f; %b = addrspacecast ptr %f to {LDS}; %v = load i32, "
-         f"{LDS} %b"
-         ), LANES),
+         f"store i32 %id, ptr %f; %b = addrspacecast ptr %f to {LDS}; %v = load i32, "
+         f"{LDS} %b", LANES),
         (f"store i56 u0x07060504030201, {STACK} %slot; "
          f"%q = getelementptr i8, {STACK} %slot, i32 3; "
          f"%v = load i32, {STACK} %q, align 1", 0x07060504),

@@ -103,10 +103,8 @@ INTEGERS = [
     ("insertelement <2 x i4> zeroinitializer, i4 1, i32 2; bitcast <2 x i4> %0 to i8", POISON),
     ("bitcast <2 x i4> <i4 1, i4 undef> to i8", [1, 0x71], [2]),
     ("bitcast <2 x i4> <i4 1, i4 poison> to i8", POISON),
-    ((
-        "shufflevector <1 x i8> <i8 1>, <1 x i8> <i8 2>, <1 x i32> poison; bitcast <1 x i8> "
-    "%0 to i8"
-    ), POISON),
+    ("shufflevector <1 x i8> <i8 1>, <1 x i8> <i8 2>, <1 x i32> poison; bitcast <1 x i8> "
+         "%0 to i8", POISON),
     ("call range(i8 2, 5) i8 @llvm.umax(i8 2, i8 0)", [2], [3]),
     ("call range(i8 2, 5) i8 @llvm.umax(i8 5, i8 0)", POISON),
     ("call range(i8 2, 5) i8 @llvm.umax(i8 1, i8 0)", POISON),
@@ -148,10 +146,8 @@ INTEGERS = [
     ("call i64 @llvm.amdgcn.icmp(i32 1, i32 1, i32 31); trunc i64 %0 to i8", POISON),
     ("call i64 @llvm.amdgcn.fcmp(float 1.0, float 1.0, i32 32); trunc i64 %0 to i8", POISON),
     ("call i64 @llvm.amdgcn.ballot(i1 poison); trunc i64 %0 to i8", POISON),
-    ((
-        f"call {{float, i8}} @llvm.frexp(float {INFINITY}); extractvalue "
-    f"{{float, i8}} %0, 1"
-    ), ANYTHING),
+    (f"call {{float, i8}} @llvm.frexp(float {INFINITY}); extractvalue "
+         f"{{float, i8}} %0, 1", ANYTHING),
     ("call {float, i8} @llvm.frexp(float 12.0); extractvalue {float, i8} %0, 1", [4], [3]),
 ]  # fmt: skip
 FLOATS = [

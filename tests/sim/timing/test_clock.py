@@ -49,19 +49,13 @@ def costs(code, mcpu="gfx900", mattr=""):
         ("s_mul_f32 s0, s1, s2", "gfx1201", SCALAR, 1, 1, 0),
         ("s_delay_alu 1", "gfx1100", "", 0, 0, 0),
         # AMD gives 512 operations a cycle for a CU of gfx11, twice that for gfx12, and so on.
-        ((
-            "v_wmma_f32_16x16x16_f16 v[0:7], v[8:15], "
-        "v[8:15], v[0:7]"
-        ), "gfx1100", MATRIX, 32, 1, 8192),
-        ((
-            "v_wmma_i32_16x16x16_iu8 v[0:7], v[8:11], "
-        "v[8:11], v[0:7]"
-        ), "gfx1100", MATRIX, 32, 1, 8192),
+        ("v_wmma_f32_16x16x16_f16 v[0:7], v[8:15], "
+         "v[8:15], v[0:7]", "gfx1100", MATRIX, 32, 1, 8192),
+        ("v_wmma_i32_16x16x16_iu8 v[0:7], v[8:11], "
+         "v[8:11], v[0:7]", "gfx1100", MATRIX, 32, 1, 8192),
         ("v_wmma_i32_16x16x16_iu4 v[0:7], v[8:9], v[8:9], v[0:7]", "gfx1100", MATRIX, 16, 1, 8192),
-        ((
-            "v_wmma_f32_16x16x16_f16 v[0:7], v[8:11], "
-        "v[8:11], v[0:7]"
-        ), "gfx1201", MATRIX, 16, 1, 8192),
+        ("v_wmma_f32_16x16x16_f16 v[0:7], v[8:11], "
+         "v[8:11], v[0:7]", "gfx1201", MATRIX, 16, 1, 8192),
         ("v_wmma_i32_16x16x16_iu8 v[0:7], v[8:9], v[8:9], v[0:7]", "gfx1201", MATRIX, 8, 1, 8192),
         ("v_wmma_i32_16x16x32_iu4 v[0:7], v[8:9], v[8:9], v[0:7]", "gfx1201", MATRIX, 8, 1, 16384),
     ],
