@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from ..mir import Block, Instruction, Reg
-from .latency import timing_of
+from .latency import slot_cycles, timing_of
 from .liveness import operand_lanes
 
 _ENDS_A_REGION = "CALL", "BUNDLE", "INLINEASM", "SCHED_", "S_SETREG", "S_SETPRIO", "S_WAIT", "S_NOP"
@@ -126,5 +126,5 @@ def cycles_in_order(nodes: Sequence[Node]) -> int:
 def block_cycles(block: Block) -> int:
     """For one wave that is alone on its SIMD, with LLVM's latencies."""
     code = [each for each in block if not each.opcode.is_meta and each.name != "BUNDLE"]
-    slot = 4 if block.function.subtarget.generation < 10 else 1
+    slot = slot_cycles(block.function.subtarget)
     return slot * cycles_in_order(dependence_graph(code)) if code else 0

@@ -10,10 +10,14 @@ import re
 from .. import target
 from ..mir import Block, Function, Instruction
 from ..mir.operands import physical_units
+from .dataflow import solve
 
 _EXEC = target.register("exec").units
 _HIDES_OPERANDS = re.compile(r"MOVREL|GPR_IDX|SWAPPC|SETPC|INLINEASM|CALL|PERMUTE|SWIZZLE")
 _DATA = "vdata", "data0", "data1", "vdst_in"
+# The register units that steer, and those that steer only in lanes which a later write leaves
+# alone. The second kind counts again once exec has changed.
+_Steering = tuple[int, int]
 
 
 def steering_instructions(function: Function) -> set[Instruction]:
@@ -34,14 +38,9 @@ def _is_access(instruction: Instruction) -> bool:
 
 def _slice(function: Function, *, keeps_stores: bool) -> set[Instruction]:
     needed: set[Instruction] = set()
-    # At the top of each block: the register units that steer, and those that steer only in lanes
-    # which a later write leaves alone. The second kind counts again once exec has changed.
-    at_top: dict[Block, tuple[int, int]] = dict.fromkeys(function.blocks, (0, 0))
-    pending = list(function.blocks)
-    while pending:
-        block, live, hidden = pending.pop(), 0, 0
-        for successor in block.successors:
-            live, hidden = live | at_top[successor][0], hidden | at_top[successor][1]
+
+    def walk(block: Block, below: _Steering) -> _Steering:
+        live, hidden = below
         for each in reversed(list(block)):
             writes, opcode = physical_units(each.defs), each.opcode
             only_computes = opcode.is_valu or opcode.is_vmem or opcode.is_ds
@@ -56,7 +55,13 @@ def _slice(function: Function, *, keeps_stores: bool) -> set[Instruction]:
                 live |= physical_units(
                     [use for use in each.uses if not any(use is d for d in data)]
                 )
-        if (grown := (live | at_top[block][0], hidden | at_top[block][1])) != at_top[block]:
-            at_top[block] = grown
-            pending += block.predecessors
+        return live, hidden
+
+    solve(
+        function,
+        initial=(0, 0),
+        merge=lambda a, b: (a[0] | b[0], a[1] | b[1]),
+        transfer=walk,
+        backward=True,
+    )
     return needed

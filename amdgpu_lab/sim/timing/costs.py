@@ -6,7 +6,7 @@ import re
 from typing import NamedTuple
 
 from ...analysis.kinds import kind_of
-from ...analysis.latency import timing_of
+from ...analysis.latency import slot_cycles, timing_of
 from ...analysis.waits import counters_of, limits, stores_left
 from ...mir import Instruction, Reg
 from ...target import Subtarget
@@ -79,7 +79,7 @@ def _vector_unit(instruction: Instruction, subtarget: Subtarget) -> tuple[str, f
 
 def cost_of(instruction: Instruction, subtarget: Subtarget) -> Cost:
     kind, name = kind_of(instruction), instruction.name
-    slot = 4 if subtarget.generation < 10 else 1  # A GCN wave has a turn in every fourth cycle.
+    slot = slot_cycles(subtarget)
     unit, busy, latency, issue = "", 0.0, 0.0, float(slot)
     if kind == "VALU":
         unit, busy, latency = _vector_unit(instruction, subtarget)

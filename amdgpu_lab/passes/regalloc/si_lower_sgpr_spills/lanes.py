@@ -124,9 +124,7 @@ def _slots_that_carry_values(function: Function) -> dict[Block, frozenset[StackS
         return live
 
     nothing = frozenset[StackSlot]()
-    solution = solve(
-        function, initial=nothing, boundary=nothing, merge=or_, transfer=live_before, backward=True
-    )
+    solution = solve(function, initial=nothing, merge=or_, transfer=live_before, backward=True)
     in_loops = (block for cycle in Cycles(function).outermost for block in cycle.blocks)
     return {block: solution.at_start[block] for block in in_loops}
 
