@@ -7,6 +7,8 @@ import numpy as np
 import amdgpu_lab as lab
 
 LANES = np.arange(64, dtype=np.uint32)
+# The fields for a `declared_kernel` whose one argument is a pointer, found through s[0:1].
+ONE_POINTER = {"user_sgpr_kernarg_segment_ptr": 1, "kernarg_size": 8}
 
 
 def run(code, inputs=None, mcpu="gfx900", mattr=None, **options):

@@ -6,7 +6,7 @@ and FP16_OVFL in 23.
 
 import numpy as np
 import pytest
-from snippets import declared_kernel, run
+from snippets import ONE_POINTER, declared_kernel, run
 
 import amdgpu_lab as lab
 
@@ -129,7 +129,7 @@ def test_waves_of_one_launch_can_be_in_different_modes():
         global_store_dword v0, v1, s[4:5]
     """
     out = np.zeros(4, np.uint32)
-    function = declared_kernel(code, user_sgpr_kernarg_segment_ptr=1, kernarg_size=8)
+    function = declared_kernel(code, **ONE_POINTER)
     lab.launch(function, [out], global_size=(256,), local_size=(64,))
     assert out.tolist() == [0x3F800000, 0x3F800001, 0x3F800000, 0x3F800000]
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from snippets import declared_kernel, run
+from snippets import ONE_POINTER, declared_kernel, run
 
 import amdgpu_lab as lab
 from amdgpu_lab.sim.catalogue import meaning_of
@@ -80,7 +80,7 @@ def test_one_wave_of_each_work_group_is_the_first_at_a_barrier(groups, waves):
         v_lshlrev_b32 v0, 2, v0
         s_wait_kmcnt 0
         global_atomic_add_u32 v0, v1, s[4:5]"""
-    kernel = declared_kernel(code, "gfx1201", user_sgpr_kernarg_segment_ptr=1, kernarg_size=8)
+    kernel = declared_kernel(code, "gfx1201", **ONE_POINTER)
     out = np.zeros(32 * waves, np.uint32)
     lab.launch(kernel, [out], grid=groups, block=32 * waves)
     assert out[::32].tolist() == [groups] + [0] * (waves - 1)

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 from oracle import needs_llc
+from validating import GLOBAL, LDS, STACK
 
 import amdgpu_lab as lab
 
-GLOBAL, LDS, STACK = "ptr addrspace(1)", "ptr addrspace(3)", "ptr addrspace(5)"
 VARIABLES = """@shared = addrspace(3) global [64 x i32] poison, align 16
     @table = addrspace(4) constant [4 x i16] [i16 1, i16 2, i16 3, i16 4], align 8
     @alias = alias [4 x i16], ptr addrspace(4) @table"""

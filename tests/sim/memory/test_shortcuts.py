@@ -4,7 +4,7 @@ import random
 
 import numpy as np
 import pytest
-from snippets import declared_kernel
+from snippets import ONE_POINTER, declared_kernel
 
 import amdgpu_lab as lab
 from amdgpu_lab.sim.state import legs
@@ -131,10 +131,9 @@ def test_lds_when_only_some_work_groups_are_running(load):
         s_waitcnt 0
         global_store_dword v1, v2, s[4:5]
         done:"""
-    fields = {"user_sgpr_kernarg_segment_ptr": 1, "kernarg_size": 8}
     out = np.zeros((6, 64), np.uint32)
     lab.launch(
-        declared_kernel(code, group_segment_fixed_size=256, **fields), [out], grid=6, block=64
+        declared_kernel(code, group_segment_fixed_size=256, **ONE_POINTER), [out], grid=6, block=64
     )
     lanes, groups = np.meshgrid(np.arange(64), np.arange(6))
     assert np.array_equal(out, ((lanes ^ 1) + groups) * (groups % 2))

@@ -7,7 +7,7 @@ from collections import defaultdict
 
 import numpy as np
 import pytest
-from snippets import declared_kernel
+from snippets import ONE_POINTER, declared_kernel
 
 import amdgpu_lab as lab
 from amdgpu_lab.course.examples import example_source
@@ -204,6 +204,5 @@ def test_a_store_that_passes_the_caches_by_is_taken_for_a_signal(mcpu, store, is
         v_mov_b32 v0, 0
         s_waitcnt 0
         {store}"""
-    fields = {"user_sgpr_kernarg_segment_ptr": 1, "kernarg_size": 8}
-    fields |= {"accum_offset": 8} if mcpu == "gfx942" else {}
+    fields = ONE_POINTER | ({"accum_offset": 8} if mcpu == "gfx942" else {})
     assert bool(races(declared_kernel(code, mcpu, **fields))[0]) == is_race

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from snippets import declared_kernel, run
+from snippets import ONE_POINTER, declared_kernel, run
 
 import amdgpu_lab as lab
 from amdgpu_lab.errors import TrapError
@@ -151,7 +151,7 @@ def test_a_work_group_that_spins_holds_up_only_its_own_barrier():
         report: ds_read_b32 v2, v1
         s_waitcnt 0
         global_atomic_add v1, v2, s[4:5] offset:4"""
-    fields = {"user_sgpr_kernarg_segment_ptr": 1, "kernarg_size": 8, "group_segment_fixed_size": 4}
+    fields = ONE_POINTER | {"group_segment_fixed_size": 4}
     data = np.zeros(2, np.uint32)
     assert lab.launch(declared_kernel(code, **fields), [data], grid=2, block=128).findings == []
     assert data.tolist() == [1, 128]

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from snippets import declared_kernel
+from snippets import ONE_POINTER, declared_kernel
 
 import amdgpu_lab as lab
 from amdgpu_lab.sim.timing import sample
@@ -12,8 +12,7 @@ ADDRESS = "s_load_dwordx2 s[4:5], s[0:1], 0; v_lshlrev_b32 v1, {shift}, v0; s_wa
 
 
 def estimate(code, mcpu="gfx900", groups=1, **options):
-    fields = {"user_sgpr_kernarg_segment_ptr": 1, "kernarg_size": 8}
-    fields |= {"group_segment_fixed_size": 1 << 14, "private_segment_fixed_size": 16}
+    fields = ONE_POINTER | {"group_segment_fixed_size": 1 << 14, "private_segment_fixed_size": 16}
     kernel = declared_kernel(code.replace("; ", "\n"), mcpu, **fields)
     lanes = kernel.subtarget.wave_size
     return lab.estimate(kernel, [np.zeros(1 << 22, np.uint32)], grid=groups, block=lanes, **options)
