@@ -127,6 +127,16 @@ FAULTS = {
         SI_RETURN implicit %r""",
         header=SLOT,
     ),
+    "a clamp of a copy whose source has another user": Fault(
+        FOLD,
+        "single-user",
+        f"""bb.0:
+        %sum:vgpr_32 = nofpexcept V_ADD_F32_e64 0, $vgpr0, 0, $vgpr1, 0, 0, {FLOAT}
+        %copy:vgpr_32 = COPY %sum, {EXEC}
+        bb.1:
+        %r:vgpr_32 = nofpexcept V_MAX_F32_e64 0, %copy, 0, %copy, 1, 0, {FLOAT}
+        SI_RETURN implicit %r, implicit %sum""",
+    ),
     "ANDN2": Fault(MASKING, "same-operand-inverted", entering("S_ANDN2_B64")),
     "ORN2": Fault(MASKING, "same-operand-inverted", entering("S_ORN2_B64")),
     "the saved exec twice": Fault(MASKING, "copy-unread", entering(condition="$sgpr0_sgpr1")),

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from explanations import assert_explained_as_on_file, outcome
 from families import module_text, read_families, targets
 from oracle import bodies, llc, needs_llc
 
@@ -29,18 +30,11 @@ def listings(mir, fields):
     return found
 
 
-def outcome(decision):
-    """`rule` if it was applied, `!condition` if that stopped it, or else `-rule`."""
-    if decision.applied:
-        return decision.rule
-    return f"!{decision.condition}" if decision.condition else f"-{decision.rule}"
-
-
 def by_run_pass(text, pass_name, mcpu, mattr):
     module = lab.parse(text, mcpu=mcpu, mattr=mattr)
     results = [lab.run_pass(function, pass_name) for function in module]
     module.functions = [result.after for result in results]
-    return module.to_mir(), [each for result in results for each in result.decisions]
+    return module.to_mir(), results
 
 
 def by_command(text, flags, mcpu, mattr, folder):
@@ -56,11 +50,11 @@ def both_results(key, mcpu, mattr, folder):
     text, flags = module_text(family, mcpu, mattr), family.get("flags", "").split()
     theirs = llc(text, f"-mattr={mattr}", *(flags or [f"-run-pass={pass_name}"]), mcpu=mcpu)
     if flags:
-        ours, decisions = by_command(text, flags, mcpu, mattr, folder)
+        ours, results = by_command(text, flags, mcpu, mattr, folder)
     else:
-        ours, decisions = by_run_pass(text, pass_name, mcpu, mattr)
+        ours, results = by_run_pass(text, pass_name, mcpu, mattr)
     fields = family.get("fields", "")
-    return listings(ours, fields), listings(theirs, fields), decisions
+    return listings(ours, fields), listings(theirs, fields), results
 
 
 @needs_llc
@@ -68,12 +62,13 @@ def both_results(key, mcpu, mattr, folder):
 def test_same_code_as_llc_for_the_reasons_expected(key, tmp_path):
     seen = set()
     for mcpu, mattr in targets(FAMILIES[key]):
-        ours, theirs, decisions = both_results(key, mcpu, mattr, tmp_path)
+        ours, theirs, results = both_results(key, mcpu, mattr, tmp_path)
         assert theirs
         for number, (mine, expected) in enumerate(zip(ours, theirs, strict=True)):
             assert mine == expected, f"f{number} on {mcpu}"
-        assert all(each.reason.endswith(".") for each in decisions)
-        seen.update(map(outcome, decisions))
+        for result in results:
+            assert_explained_as_on_file(key, mcpu, mattr, result)
+            seen.update(map(outcome, result.decisions))
     assert set(FAMILIES[key].get("decides", "").split()) <= seen
     assert "unexplained" not in seen
 

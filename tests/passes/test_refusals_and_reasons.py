@@ -52,6 +52,7 @@ REFUSED = [
         {},
         "'room' is not a synchronisation scope",
     ),
+    ("postrapseudos", "s0 = COPY v0", {}, "has a value per lane"),
     ("si-late-branch-lowering", "SI_EARLY_TERMINATE_SCC0", {}, "graphics shaders"),
     ("si-late-branch-lowering", "SI_RETURN_TO_EPILOG; bb.1:; S_ENDPGM 0", {}, "graphics shaders"),
 ]
@@ -80,7 +81,7 @@ REASONS = [
     (
         "post-RA-hazard-rec",
         "s4 = V_READFIRSTLANE_B32 v0; S_NOP 1; v1 = BUFFER_LOAD_DWORD_OFFSET s[8:11], s4",
-        "needs 5 wait states after V_READFIRSTLANE_B32 writes $sgpr4, and had 2.",
+        "needs 5 wait states after V_READFIRSTLANE_B32 writes to $sgpr4, and had 2.",
     ),
     (
         "si-insert-waitcnts",

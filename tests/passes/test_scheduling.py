@@ -46,3 +46,42 @@ def test_cycles_are_traded_for_registers():
     assert time.VGPRs >= 16 * 4 > room.VGPRs
     assert time.waves < room.waves
     assert lab.equivalent(given, versions["time"].after, runs=5)
+
+
+CHAIN = """%p:vreg_64 = COPY $vgpr0_vgpr1
+    %s:sreg_32 = COPY $sgpr4
+    bb.1:
+    %a:vgpr_32 = GLOBAL_LOAD_DWORD %p, 0, 0, implicit $exec
+    %b:vgpr_32 = V_ADD_U32_e32 %s, %a, implicit $exec
+    %c:vreg_128 = GLOBAL_LOAD_DWORDX4 %p, 4, 0, implicit $exec
+    %d:vgpr_32 = V_XOR_B32_e32 %c.sub0, %b, implicit $exec
+    bb.2:
+    SI_RETURN implicit %d"""
+
+
+def offered(priority):
+    """The candidates of bb.1, each as it was when it was last offered, and the result."""
+    last = {}
+
+    def noting(each):
+        last[str(each.instruction[0])] = each
+        return priority(each)
+
+    return last, lab.schedule(lab.parse(f"bb.0:\n{CHAIN}", mcpu="gfx900"), noting)
+
+
+def test_a_priority_function_is_told_the_stall_and_the_registers():
+    last, result = offered(lambda each: 0)
+    assert not result.changed
+    # A load takes 80 slots and an add one, as llvm-mca has them.
+    assert [last[name].stall for name in ("%a", "%b", "%c", "%d")] == [0, 79, 0, 79]
+    assert [last[name].pressure for name in ("%a", "%b", "%c", "%d")] == [1, 0, 4 - 2, 1 - 4 - 1]
+    assert [last[name].live for name in ("%a", "%b", "%c", "%d")] == [2, 3, 3, 5]
+
+
+def test_a_load_that_goes_ahead_shortens_the_stalls_after_it():
+    last, result = offered(lambda each: -each.stall)
+    assert [last[name].stall for name in ("%a", "%c", "%b", "%d")] == [0, 0, 78, 0]
+    (moved,) = result.decisions
+    assert moved.reason.startswith("GLOBAL_LOAD_DWORDX4 goes ahead of V_ADD_U32_e32. Of 2 that")
+    assert moved.reason.endswith("stall 0 and pressure +2.")

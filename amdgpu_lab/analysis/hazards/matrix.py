@@ -153,7 +153,7 @@ def _agpr_gaps(op: Op, operand: Reg) -> Iterator[Gap]:
             return 2 if is_accumulator else 4
         return mfma.passes + (-1 if operand.is_def else 2)
 
-    yield Gap(_LONGEST, writes_a_part, f"writes {operand.register}", needs)
+    yield Gap(_LONGEST, writes_a_part, f"writes to {operand.register}", needs)
     yield written(1 if is_accumulator else 3, operand, lambda op: "ACCVGPR_WRITE" in op.name)
 
 

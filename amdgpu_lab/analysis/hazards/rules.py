@@ -51,7 +51,7 @@ def written(length: int, operand: Reg | int, by: Test, name: str = "") -> Gap:
     """A gap after a write of an operand, or of the register units that are called `name`."""
     mask = operand if isinstance(operand, int) else units(operand)
     name = name if isinstance(operand, int) else str(operand.register)
-    return Gap(length, lambda earlier: earlier.writes & mask and by(earlier), f"writes {name}")
+    return Gap(length, lambda earlier: earlier.writes & mask and by(earlier), f"writes to {name}")
 
 
 def valu(op: Op) -> bool:

@@ -118,7 +118,7 @@ def register_misfit(instruction: Instruction, position: int, operand: Reg) -> st
         return f"{slot(opcode, position)} takes {required}, and {operand} is {found}"
     if register_kind(operand) == "sgpr":
         return _scalar_quirk(instruction, position, operand)
-    return _accumulator_misfit(instruction, position, operand)
+    return _accumulator_misfit(instruction, operand)
 
 
 def _scalar_quirk(instruction: Instruction, position: int, operand: Reg) -> str:
@@ -138,7 +138,7 @@ def _scalar_quirk(instruction: Instruction, position: int, operand: Reg) -> str:
     return ""
 
 
-def _accumulator_misfit(instruction: Instruction, position: int, operand: Reg) -> str:
+def _accumulator_misfit(instruction: Instruction, operand: Reg) -> str:
     subtarget, opcode = instruction.function.subtarget, instruction.opcode
     is_agpr = register_kind(operand) == "agpr"
     if is_agpr and not subtarget.has("mai-insts"):
@@ -146,12 +146,6 @@ def _accumulator_misfit(instruction: Instruction, position: int, operand: Reg) -
     touches_memory = opcode.may_load or opcode.may_store or opcode.is_ds or opcode.is_mimg
     if is_agpr and touches_memory and not subtarget.has("gfx90a-insts"):
         return "memory instructions cannot use AGPRs before gfx90a"
-    # One bit of the encoding chooses the register file for the result and the data together.
-    data = "data0" if opcode.is_ds else "vdata"
-    for name in {"vdst": [data], data: ["vdst", "data1"]}.get(opcode.operands[position].name, []):
-        other = instruction.get(name)
-        if isinstance(other, Reg) and (register_kind(other) == "agpr") != is_agpr:
-            return f"{operand} and {other} must both be VGPRs or both be AGPRs in {opcode}"
     return ""
 
 
@@ -197,8 +191,11 @@ def _too_wide(opcode: Opcode, info: OperandInfo, operand: Operand, subtarget: Su
     value, is_double = signed(operand.value, 64), info.value_type == "f64"
     fits = value & 0xFFFFFFFF == 0 if is_double else -(1 << 31) <= value < 1 << 32
     if not fits:
-        has_room = subtarget.has("64-bit-literals") and opcode.size == 4
-        return "" if has_room else f"{operand} does not fit in a 32-bit literal"
+        if subtarget.has("64-bit-literals") and opcode.size == 4:
+            return ""
+        if is_double:
+            return f"a literal gives only the high half of a double, and {operand} has a low half"
+        return f"{operand} does not fit in a 32-bit literal"
     if not is_double and signed(value, 32) < 0:
         return f"{operand} has bit 31 set, and LLVM does not know how {opcode} extends a literal"
     return ""

@@ -45,7 +45,7 @@ def run(function: Function, context: Context) -> None:
         slot.other["local-offset"] = round_up(end, slot.alignment)
         end = slot.other["local-offset"] + slot.size
     function.frame.info["localFrameSize"] = end
-    if function.subtarget.generation >= 9 and share_addresses(far_accesses(function), context):
+    if share_addresses(far_accesses(function), context):
         context[LOCAL_BLOCK_ALIGNMENT] = max(slot.alignment for slot in slots)
 
 
@@ -87,9 +87,17 @@ def compute_base(access: FarAccess) -> VirtReg:
         code = [
             build("S_MOV_B32", constant, offset),
             build("V_MOV_B32_e32", array, access.slot),
-            build("V_ADD_U32_e64", base, Reg(constant, is_kill=True), array, 0),
+            _add(function, base, Reg(constant, is_kill=True), array),
         ]
     first = function.entry.first
     for instruction in code:
         function.entry.insert(instruction, first)
     return base
+
+
+def _add(function: Function, result: VirtReg, left: Reg, right: VirtReg) -> Instruction:
+    if function.subtarget.has("add-no-carry-insts"):
+        return build("V_ADD_U32_e64", result, left, right, 0)
+    carry = function.new_register(function.subtarget.bool_class)
+    carry.hint = function.subtarget.vcc
+    return build("V_ADD_CO_U32_e64", result, Reg(carry, is_dead=True), left, right, 0)

@@ -87,3 +87,62 @@ the end of a whole-wave function:
     S_NOP 0, implicit killed %s0
     %s1 = IMPLICIT_DEF
     SI_WHOLE_WAVE_FUNC_RETURN %s1
+
+the first vcc of a wave32 function:
+  targets: gfx1030 gfx900
+  code: |
+    %v1 = V_CNDMASK_B32_e32 %v0, %v0, implicit undef $vcc
+    INLINEASM &"", 1, implicit-def $vcc
+
+the float mode, field by field:
+  targets: gfx900 gfx1010 gfx1100
+  decides: set-mode
+  code: |
+    %s0 = <S_MOV_B32 173|S_NOT_B32 %s9>
+    S_SETREG_B32 %s0, <6145|6401|14337|-2047|2049>
+
+a status word starts as zero:
+  targets: gfx900 gfx900,-enable-prt-strict-null
+  decides: clear-result
+  code: |
+    %d:sgpr_256 = IMPLICIT_DEF
+    %r:<k=vreg_64|vreg_96|vreg_128|vreg_160|vreg_96|vreg_128|vreg_96|vreg_64|vreg_64> = IMAGE_LOAD_<k:V2|V3|V4|V5|V3|V4|V3|V2|V2>_V1 %v0, %d, <k:1|3|7|15|7|7|15|3|1>, -1, 0, 0, <1, 0|0, 1|0, 0>, 0, <k:0|0|0|0|-1|-1|-1|-1|-1> :: (dereferenceable load (s32), addrspace 8)
+
+a gather gives four values from one channel:
+  targets: gfx900
+  decides: clear-result
+  code: |
+    %d:sgpr_256 = IMPLICIT_DEF
+    %r:<k=vreg_160|vreg_128> = IMAGE_GATHER4_<k:V5|V4>_V2 %vv0, %d, %sq0, 1, 0, 0, 0, <k:1|0>, 0, 0, 0 :: (dereferenceable load (s32), addrspace 8)
+
+a buffer load with a status word:
+  targets: gfx900
+  decides: clear-result
+  code: |
+    %r:<k=vreg_64|vreg_160|vgpr_32> = BUFFER_LOAD_<k:DWORD_TFE|DWORDX4_TFE|DWORD>_OFFSET %sq0, 0
+
+a function with no LDS:
+  targets: gfx900
+  fields: occupancy
+  code: "%s1 = GET_GROUPSTATICSIZE"
+
+only tuples are aligned:
+  targets: gfx90a
+  code: |
+    %x:<vreg_96|areg_64|agpr_32|vreg_64_align2> = IMPLICIT_DEF
+    S_ENDPGM 0
+
+halves of large constants:
+  targets: gfx900
+  code: |
+    %ss2 = S_ADD_U64_PSEUDO %ss0, <n=1073741824|-1073741825|2147483647>
+    %vv2 = V_ADD_U64_PSEUDO %vv0, <n>
+
+what is live into the rest of a block:
+  targets: gfx900
+  code: |
+    liveins: s[8:15], v[0:3]
+    SI_KILL_I1_PSEUDO %m0, 0
+    S_NOP 0, implicit undef s20
+    bb.1:
+    liveins: s[8:15]<|:0x00000000000000F0|:0x0000000000000FFC|:0x000000000000C003>

@@ -28,3 +28,18 @@ a copy that may sink:
     S_NOP 0, implicit %x
     $exec = S_MOV_B64 -1
     S_NOP 0, implicit %x
+
+an undefined input with another reader:
+  targets: gfx900
+  header: "tracksRegLiveness: true"
+  fields: isSSA noPhis
+  code: |
+    %v1 = IMPLICIT_DEF
+    S_CBRANCH_SCC1 %bb.2, implicit undef $scc
+    bb.1:
+    <|S_NOP 0, implicit %v1>
+    bb.2:
+    %m1 = PHI %m8, %bb.0, %m9, %bb.1
+    %v3 = PHI %v1, %bb.0, %v0, %bb.1
+    <|SI_END_CF %m8; $exec = S_OR_B64 $exec, %m9>
+    S_NOP 0, implicit %v3, implicit %m1

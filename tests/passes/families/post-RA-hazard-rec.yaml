@@ -79,3 +79,19 @@ a clause is followed only so far back:
 a shift that gfx90a reads rightly:
   targets: gfx90a,-xnack
   code: <v[0:1] = V_LSHLREV_B64_e64 v6, v[2:3]|v[0:1] = V_LSHRREV_B64_e64 v7, v[8:9]|v[0:1] = V_ASHRREV_I64_e64 s7, v[2:3]|v0 = V_LSHLREV_B32_e64 v7, v2>
+
+long waits of the matrix unit:
+  targets: gfx908 gfx90a,-xnack
+  code: |
+    $agpr0_agpr1_agpr2_agpr3_agpr4_agpr5_agpr6_agpr7_agpr8_agpr9_agpr10_agpr11_agpr12_agpr13_agpr14_agpr15 = V_MFMA_F32_32X32X2F32_e64 v0, v1, 0
+    <|S_NOP 1|S_NOP 2>
+    v2 = V_ACCVGPR_READ_B32_e64 a0
+
+vector clauses from gfx10 on:
+  targets: gfx1010,+xnack
+  code: |
+    <v0 = FLAT_LOAD_DWORD v[0:1]; v4 = FLAT_LOAD_DWORD v[0:1]|s0 = S_LOAD_DWORD_IMM s[0:1]; s4 = S_LOAD_DWORD_IMM s[0:1]>
+
+an export on a processor that needs no priority:
+  targets: gfx1100
+  code: EXP 0, v0, v0, v0, v0

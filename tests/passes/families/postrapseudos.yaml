@@ -90,3 +90,42 @@ indexing by mode:
   code: |
     v[0:3] = V_INDIRECT_REG_WRITE_GPR_IDX_B32_V4 v[0:3], v9, <k=|killed> s0, <n=3|11>
     v8 = V_INDIRECT_REG_READ_GPR_IDX_B32_V4 v[0:3], <k> s1, <n>
+
+scalar tuples at odd places:
+  targets: gfx900
+  code: |
+    <s[4:8] = COPY s[12:16]|s[4:9] = COPY s[12:17]>
+
+a kill that is carried along:
+  targets: gfx900
+  code: |
+    v<0|4> = COPY v1, implicit killed v[0:1], implicit killed v7
+    BUNDLE {
+    S_NOP 0
+    }
+    v2 = COPY v3
+
+pairs from odd registers:
+  targets: gfx90a gfx942
+  code: |
+    <v[2:3] = COPY s[4:5]|v[2:4] = COPY v[6:8]|v[2:7] = COPY v[8:13]|v[2:3] = V_MOV_B64_PSEUDO 0|s[2:3] = S_MOV_B64_IMM_PSEUDO 0>
+
+a half from a whole register:
+  targets: gfx1100,+real-true16
+  code: <$vgpr0_lo16 = COPY s1|$vgpr0_hi16 = COPY s1|$vgpr200_hi16 = COPY s1>
+
+the carrier when none is named:
+  targets: gfx908
+  signature: void @f() "amdgpu-num-vgpr"="<8|32>"
+  header: "tracksRegLiveness: true"
+  code: |
+    liveins: a[0:3], s4, v0
+    <|a[2:3] = COPY undef v[0:1]>
+    a9 = COPY <a2|s4>, implicit $exec
+    S_ENDPGM 0, implicit a9
+
+the program counter on each generation:
+  targets: gfx1100 gfx1200
+  signature: void @f()
+  ir: "@g = addrspace(1) global i32 0"
+  code: s[4:5] = SI_PC_ADD_REL_OFFSET target-flags(amdgpu-rel32-lo) @g, target-flags(amdgpu-rel32-hi) @g

@@ -265,3 +265,117 @@ several whole-wave registers move down:
     v<n> = SI_SPILL_S32_TO_VGPR s4, 0, undef v<n>
     v63 = SI_SPILL_S32_TO_VGPR s4, 1, undef v63
     SI_RETURN <|implicit undef v0>
+
+sums at the edges of an inline constant:
+  targets: gfx900
+  signature: amdgpu_kernel void @f()
+  header: &small |
+    tracksRegLiveness: true
+    stack: [{ id: 0, size: 4, alignment: 4 }, { id: 1, size: 16, alignment: 4 }]
+    machineFunctionInfo:
+      isEntryFunction: true
+      scratchRSrcReg: 's[0:3]'
+      stackPtrOffsetReg: 's32'
+      argumentInfo: { privateSegmentBuffer: { reg: 's[0:3]' }, privateSegmentWaveByteOffset: { reg: 's10' } }
+  code: |
+    v1 = V_ADD_U32_e64 <-16|-15|59|60|61|64>, %stack.<0|1>
+    S_ENDPGM 0, implicit v1
+
+an address for the vector unit beside flat scratch:
+  targets: gfx900,+enable-flat-scratch
+  sample: 8
+  code: |
+    liveins: v0, $scc
+    v1 = DS_READ_B32_gfx9 %stack.1
+    SI_RETURN implicit v1<|, implicit $scc>
+
+an offset in the spill itself:
+  targets: gfx900 gfx900,+enable-flat-scratch
+  header: |
+    tracksRegLiveness: true
+    stack:
+      - { id: 0, size: <4|4068|4072|4076|4080|4084>, alignment: 4 }
+      - { id: 1, size: 32, alignment: 16, type: spill-slot }
+    machineFunctionInfo: { scratchRSrcReg: 's[0:3]', frameOffsetReg: 's33', stackPtrOffsetReg: 's32' }
+  code: |
+    liveins: v[0:3]
+    SI_SPILL_V128_SAVE v[0:3], %stack.1, s32, <0|4|16> :: (volatile store (s128) into %stack.1, addrspace 5)
+    SI_RETURN
+
+where the emergency slot goes:
+  targets: gfx900
+  fields: stackSize offset size scavengeFI maxAlignment isCalleeSavedInfoValid
+  header: |
+    tracksRegLiveness: true
+    stack: [{ id: 0, size: <1|4087|4088|4089|4092|4093|4096>, alignment: 1 }]
+    machineFunctionInfo: { scratchRSrcReg: 's[0:3]', frameOffsetReg: 's33', stackPtrOffsetReg: 's32' }
+  code: <|v40 = V_MOV_B32_e32 0>; SI_RETURN
+
+a scalar spill in a large frame:
+  targets: gfx900
+  fields: stackSize offset size
+  signature: amdgpu_kernel void @f() "amdgpu-num-vgpr"="4"
+  header: |
+    tracksRegLiveness: true
+    stack:
+      - { id: 0, size: 5000, alignment: 4 }
+      - { id: 1, size: 8, alignment: 4, type: spill-slot, stack-id: sgpr-spill }
+    machineFunctionInfo:
+      isEntryFunction: true
+      hasSpilledSGPRs: true
+      scratchRSrcReg: 's[0:3]'
+      stackPtrOffsetReg: 's32'
+      argumentInfo: { privateSegmentBuffer: { reg: 's[0:3]' }, privateSegmentWaveByteOffset: { reg: 's10' } }
+  code: |
+    liveins: s[4:7]
+    SI_SPILL_S<n=32|64|96>_SAVE killed <n:s4|s[4:5]|s[4:6]>, %stack.1, implicit s32
+    S_ENDPGM 0
+
+slots for the caller's registers:
+  targets: gfx900 gfx1100
+  fields: stackSize offset size alignment sgprForEXECCopy
+  signature: void @f() "frame-pointer"="all" <|"amdgpu-num-sgpr"="14">
+  header: |
+    tracksRegLiveness: true
+    frameInfo: { hasCalls: <c=false|true>, adjustsStack: <c> }
+    machineFunctionInfo:
+      scratchRSrcReg: 's[0:3]'
+      frameOffsetReg: 's33'
+      stackPtrOffsetReg: 's32'
+      wwmReservedRegs: ['v0']
+  code: |
+    S_NOP 0, implicit-def s[4:11], implicit-def s[12:13], implicit-def $vcc, implicit-def v0, implicit-def v40
+    <SI_RETURN|SI_RETURN implicit v40|SI_TCRETURN undef s[4:5], 0, 0, csr_amdgpu, implicit v40>
+
+a call whose arguments are in the frame:
+  targets: gfx900 gfx1100
+  header: |
+    tracksRegLiveness: true
+    frameInfo: { adjustsStack: true, hasCalls: true }
+    stack: [{ id: 0, size: 4, alignment: 4 }]
+    machineFunctionInfo:
+      scratchRSrcReg: 's[0:3]'
+      frameOffsetReg: 's33'
+      stackPtrOffsetReg: 's32'
+  code: ADJCALLSTACKUP <n=4|20>, 0; S_NOP 0; ADJCALLSTACKDOWN <n>, 0; S_ENDPGM 0
+
+callers that are not all known:
+  targets: gfx900
+  signature: <private|internal> void @f() norecurse
+  ir: "@table = global ptr @f0"
+  header: "machineFunctionInfo: { scratchRSrcReg: 's[0:3]', stackPtrOffsetReg: 's32' }"
+  code: v40 = V_MOV_B32_e32 0; SI_RETURN
+
+arguments of a call in a kernel with a frame pointer:
+  targets: gfx900 gfx1100
+  signature: amdgpu_kernel void @f() "frame-pointer"="all"
+  header: |
+    tracksRegLiveness: true
+    frameInfo: { adjustsStack: true }
+    machineFunctionInfo:
+      isEntryFunction: true
+      scratchRSrcReg: 's[0:3]'
+      stackPtrOffsetReg: 's32'
+      frameOffsetReg: 's33'
+      argumentInfo: { privateSegmentBuffer: { reg: 's[0:3]' }, privateSegmentWaveByteOffset: { reg: 's10' } }
+  code: ADJCALLSTACKUP <n=0|4|20>, 0; S_NOP 0; ADJCALLSTACKDOWN <n>, 0; S_ENDPGM 0

@@ -142,3 +142,178 @@ a carry that moves with both its ends:
     %s2 = S_<n=ADD|SUB>_U32 <%s1|%s8>, %s9
     <|%s4 = S_MUL_I32 %s8, 3>
     %s3 = S_<n:ADDC|SUBB>_U32 %s1, %s8, implicit-def dead $scc
+
+descriptors that are known to have no bounds:
+  targets: gfx700 gfx803
+  signature: amdgpu_kernel void @f()
+  code: |
+    %s1 = S_MOV_B32 <-1|4294967295>
+    %s2 = S_MOV_B32 61440
+    %sq0 = REG_SEQUENCE %vv0, %subreg.sub0_sub1, %s1, %subreg.sub2, %s2, %subreg.sub3
+    %v1 = BUFFER_LOAD_DWORD_OFFSET %sq0, 0, 4
+
+flat accesses whose base stays scalar:
+  targets: gfx942
+  code: |
+    %ss1:sreg_64_xexec_xnull = COPY %<ss|vv>0
+    %v5 = V_MOV_B32_e32 0
+    <%v2 = GLOBAL_LOAD_DWORD_SADDR %ss1, %v5|%v2 = GLOBAL_LOAD_DWORD_SADDR %ss1, %v9|$m0 = S_MOV_B32 0; GLOBAL_LOAD_LDS_DWORD_SADDR %ss1, %v5>
+
+constants among the inputs of a scalar tuple:
+  targets: gfx900
+  decides: scalar-constant
+  code: |
+    %v1 = <V_MOV_B32_e32 7|V_NOT_B32_e32 7>
+    %v2 = <V_MOV_B32_e32 9|COPY %v0>
+    %ss1 = REG_SEQUENCE %v1, %subreg.sub0, %v2, %subreg.sub1
+    %ss2 = S_AND_B64 %ss1, %ss9, implicit-def dead $scc
+
+who else reads a scalar tuple:
+  targets: gfx900
+  code: |
+    %ss1 = REG_SEQUENCE %s0, %subreg.sub0, %s1, %subreg.sub1
+    <%vv1 = COPY %ss1; S_NOP 0, implicit %vv1|v[0:1] = COPY %ss1|%vv1 = COPY %ss1; %vv2 = V_LSHLREV_B64_e64 1, %vv1>
+    <|S_NOP 0, implicit %ss1>
+
+where the value of a PHI ends up:
+  targets: gfx90a
+  code: |
+    %v1 = V_NOT_B32_e32 %v0
+    S_CBRANCH_SCC1 %bb.2, implicit undef $scc
+    bb.1:
+    %v3 = V_NOT_B32_e32 %v1
+    bb.2:
+    %v2 = PHI %v1, %bb.0, %v3, %bb.1
+    S_NOP 0, implicit undef v[0:1], implicit undef v0
+    <a0 = COPY %v2|v0 = COPY %v2|%a3 = COPY %v2; v0 = COPY %a3|%a3 = COPY %v2; %aa4 = REG_SEQUENCE %a3, %subreg.sub0, %a3, %subreg.sub1; v[0:1] = COPY %aa4|%a3 = COPY %v2; %vv4 = REG_SEQUENCE %a3, %subreg.sub0, %a3, %subreg.sub1; S_NOP 0, implicit %vv4|%a3 = COPY %v2; %v4 = V_ACCVGPR_READ_B32_e64 %a3; S_NOP 0, implicit %v4>
+
+a PHI of booleans:
+  code: |
+    %m1 = V_CMP_EQ_U32_e64 0, %v0
+    %b1 = COPY %m1
+    S_CBRANCH_SCC1 %bb.2, implicit undef $scc
+    bb.1:
+    %m2 = S_MOV_B64 -1
+    bb.2:
+    %b2 = PHI <%m1|%b1>, %bb.0, %m2, %bb.1
+
+m0 on many paths:
+  decides: merge-m0 hoist-m0 !m0-unchanged
+  sample: 60
+  code: |
+    <*2>
+    S_CBRANCH_SCC1 %bb.<2|4>, implicit undef $scc
+    bb.1:
+    <*2>
+    <|S_BRANCH %bb.3|S_CBRANCH_SCC1 %bb.3, implicit undef $scc>
+    bb.2:
+    <*1>
+    bb.3:
+    <*2>
+    <|S_CBRANCH_SCC1 %bb.1, implicit undef $scc|S_CBRANCH_SCC1 %bb.5, implicit undef $scc>
+    bb.4:
+    <*2>
+    <|S_CBRANCH_SCC1 %bb.3, implicit undef $scc>
+    bb.5:
+    <*1>
+  palette: |
+    $m0 = S_MOV_B32 <-1|-1|-1|0>
+    $m0 = S_MOV_B32 -1; S_NOP 0, implicit <killed |>$m0
+    S_NOP 1
+
+copies that share their chains:
+  decides: read-first-lane move-to-valu
+  sample: 60
+  code: |
+    %s1 = COPY %v0
+    %s2 = COPY <%v1|%v0>
+    %s3 = COPY <%v2|%v1|%s0>
+    %s4 = S_MUL_I32 %s1, <%s2|3>
+    %s5 = S_MUL_I32 %s4, <%s3|%s2|3>
+    %s6 = S_MUL_I32 <%s5|%s1|%s2>, 3
+    %s7 = S_MUL_I32 <%s6|%s2|%s3>, 3
+    %s8 = S_MUL_I32 %s7, <3|%s3|%s5>
+    %s9 = S_MUL_I32 <%s8|%s1|%s3>, 3
+    %s10 = S_MUL_I32 %s9, <3|%s6>
+    %s11 = S_MUL_I32 <%s10|%s1>, 3
+    <|%vv7 = REG_SEQUENCE %v0, %subreg.sub0, %s11, %subreg.sub1|%ss7 = REG_SEQUENCE %s0, %subreg.sub0, %s11, %subreg.sub1; %ss8 = S_NOT_B64 %ss7, implicit-def dead $scc>
+
+shifts on each generation:
+  targets: gfx700 gfx803 gfx900
+  code: |
+    %s1 = COPY %v0
+    %ss1 = COPY %vv0
+    <%s2 = S_LSHL_B32 %s1, 3|%s2 = S_ASHR_I32 %s9, %s1|%ss2 = S_LSHR_B64 %ss1, 3|%ss2 = S_BFE_I64 %ss1, 2031616>, implicit-def dead $scc
+
+flags of float instructions:
+  targets: gfx1200
+  code: |
+    %s1 = COPY %v0
+    %s2 = nnan nofpexcept S_<ADD|MAX|MINIMUM|MAXIMUM>_F32 %s1, %s9
+
+shift and add:
+  targets: gfx900
+  code: |
+    %s1 = COPY %v0
+    %s2 = S_LSHL<1|2|3|4>_ADD_U32 %s1, %s9, implicit-def dead $scc
+
+64-bit products:
+  targets: gfx1200 gfx1250
+  code: |
+    %ss1 = COPY %vv0
+    %ss2 = S_MUL_<U64|U64_U32_PSEUDO|I64_I32_PSEUDO> %ss1, %ss9
+
+which carry an add reads:
+  code: |
+    %s1 = COPY %v0
+    %s5 = S_ADD_U32 %s8, %s8
+    %s6 = S_ADDC_U32 %s8, 1
+    %s2 = S_ADD_U32 <%s1|%s8>, %s9
+    %s3 = S_ADDC_U32 %s1, %s8, implicit-def dead $scc
+
+two descriptors in VGPRs:
+  targets: gfx900 gfx1030
+  decides: waterfall
+  code: |
+    %sq1 = COPY %vq0
+    %s1 = COPY %v0
+    %v1 = BUFFER_LOAD_DWORD_OFFSET %sq1, 0
+    %v2 = BUFFER_LOAD_DWORD_OFFSET <%sq1|%sq9>, %s1
+    S_ENDPGM 0, implicit %v1, implicit %v2
+
+what a call takes into its loop:
+  decides: waterfall
+  header: |
+    tracksRegLiveness: true
+    frameInfo: { adjustsStack: true }
+  code: |
+    %ss1 = COPY %vv0
+    ADJCALLSTACKUP 0, 0, implicit-def dead $scc
+    v0 = COPY %v9
+    SI_CALL_ISEL %ss1, 0, csr_amdgpu, implicit v0, implicit-def v0
+    <|S_NOP 1|S_NOP 1; S_NOP 2>
+    ADJCALLSTACKDOWN 0, 0, implicit-def dead $scc
+    %v1 = COPY v0
+    S_ENDPGM 0, implicit %v1
+
+half registers of every kind of user:
+  targets: gfx1200,+real-true16 gfx1200,-real-true16
+  code: |
+    %s1 = COPY %v0
+    %s2 = S_CVT_F16_F32 %s1
+    <%s3 = S_PACK_LL_B32_B16 %s2, %s1|%s3 = S_PACK_LL_B32_B16 %s2, %s2|%s3 = S_CVT_F32_F16 %s2|%s4 = COPY %s2; %s3 = S_MUL_I32 %s4, 3|%s3 = S_ADD_F16 %s1, %s2|S_CMP_LT_F16 %s1, %s2>
+
+three scalars for one instruction:
+  targets: gfx900 gfx1030
+  sample: 40
+  code: |
+    %s1 = COPY %v0
+    %s2 = <S_LSHL2_ADD_U32 %s1, 1000|S_LSHL2_ADD_U32 1000, %s1|S_BFM_B32 %s1, 1000|S_BFE_U32 %s1, 8257631|S_PACK_LL_B32_B16 %s9, %s1|S_PACK_HH_B32_B16 1000, %s1|S_PACK_LH_B32_B16 %s1, %s9>
+    S_CMP_EQ_U32 %s1, 0
+    %s3 = S_CSELECT_B32 <%s8|1000|%s9>, <%s9|1000|7>
+    %s4, %m4 = S_ADD_CO_PSEUDO <%s1|%s1|1000>, <%s1|%s9>, %m9
+
+wide constants that are taken apart:
+  code: |
+    %ss1 = COPY %vv0
+    %ss2 = S_<AND|XOR>_B64 %ss1, <1073741824|-1073741825|2147483647>, implicit-def dead $scc

@@ -368,3 +368,240 @@ AGPRs as sources:
     %v2 = GLOBAL_ATOMIC_ADD_RTN %vv9, %v0, 0, 1
     DS_WRITE2_B32_gfx9 %v9, %v0, %v9
     S_ENDPGM 0, implicit %a1, implicit %v2
+
+PHIs of AGPRs in a row:
+  targets: gfx908 gfx90a
+  code: |
+    %v0 = V_MOV_B32_e32 0
+    %aq9 = IMPLICIT_DEF
+    bb.1:
+    %v1 = PHI %v0, %bb.0, <%v2|%v3>, %bb.1
+    %v3 = PHI %v0, %bb.0, %v2, %bb.1
+    %v6 = PHI %v0, %bb.0, %v2, %bb.1
+    %a7 = PHI %a0, %bb.0, %a1, %bb.1
+    %a8 = PHI %a0, %bb.0, %a1, %bb.1
+    S_NOP 0, implicit-def %aq1, implicit-def %a1, implicit %v1, implicit %v3, implicit %v6
+    %v2 = COPY <%aq1.sub2|%a1>
+    S_CBRANCH_SCC1 %bb.1, implicit undef $scc
+    bb.2:
+
+tuples that are not rebuilt in AGPRs:
+  targets: gfx908 gfx90a
+  code: |
+    %v0 = <V_MOV_B32_e32 1|COPY %a8>
+    %vq0 = <REG_SEQUENCE %v0, %subreg.sub0, %v0, %subreg.sub1, %v0, %subreg.sub2, %v0, %subreg.sub3|COPY %vq9|REG_SEQUENCE %vv9.sub0, %subreg.sub0, %vv9.sub1, %subreg.sub1, %vv9.sub0, %subreg.sub2, %vv9.sub1, %subreg.sub3>
+    %aq0 = COPY %vq0
+    %aq1 = COPY %aq0
+    S_ENDPGM 0, implicit %aq1
+
+part of a tuple for AGPRs:
+  targets: gfx908
+  not_like_llc: it builds the whole tuple in a register of the part's size
+  code: |
+    %v0 = V_MOV_B32_e32 1
+    %vq0 = REG_SEQUENCE %v0, %subreg.sub0, %v0, %subreg.sub1, %v8, %subreg.sub2, %v9, %subreg.sub3
+    %aa0 = COPY %vq0.sub2_sub3
+    %aa1 = COPY %aa0
+    S_ENDPGM 0, implicit %aa1
+
+a wide part of AGPRs that two PHIs read:
+  targets: gfx908
+  not_like_llc: it reads 64 bits with an instruction for 32
+  code: |
+    %v0 = V_MOV_B32_e32 1
+    %v1 = V_NOT_B32_e32 %v0
+    %aq1 = COPY %aq0
+    bb.1:
+    %aa5 = PHI %aq1.sub0_sub1, %bb.0
+    %aa6 = PHI %aq1.sub0_sub1, %bb.0
+    S_ENDPGM 0, implicit %aa5, implicit %aa6
+
+a store of parts of a copy of AGPRs:
+  targets: gfx90a
+  decides: agpr-store
+  code: |
+    %aq0 = IMPLICIT_DEF
+    %vv0 = <COPY %aa0|COPY %aq0.sub0_sub1|COPY killed %aa0|COPY %vv8|V_MOV_B64_PSEUDO %vv8>
+    %v0 = COPY %vv0.sub0
+    %v1 = COPY %vv0.sub1
+    %vv1 = REG_SEQUENCE <%v0, %subreg.sub0, %v1, %subreg.sub1|%v1, %subreg.sub0, %v0, %subreg.sub1>
+    <GLOBAL_STORE_DWORDX2 %vv9, %vv1|%aa2 = COPY %vv1; GLOBAL_STORE_DWORDX2 %vv9, %aa2>
+
+what a load for AGPRs passes through:
+  targets: gfx908 gfx90a
+  decides: agpr-load
+  code: |
+    %v5 = <GLOBAL_LOAD_DWORD %vv9|GLOBAL_ATOMIC_ADD_RTN %vv9, %v9, 0, 1|DS_READ_B32_gfx9 %v9>
+    <|%a5 = COPY %v5; S_NOP 0, implicit %a5|%vv5 = REG_SEQUENCE %v5, %subreg.sub0, %a9, %subreg.sub1; S_NOP 0, implicit %vv5|%vv5 = REG_SEQUENCE %a9, %subreg.sub0, %v5, %subreg.sub1; %aa5 = COPY %vv5; S_NOP 0, implicit %aa5>
+
+masks written without a sign:
+  code: |
+    %s0 = S_MOV_B32 <4294967295|2147483647|0>
+    <%s2 = S_AND_B32 %s0, %s9, implicit-def dead $scc|%s2 = S_XOR_B32 %s9, %s0, implicit-def dead $scc|%v2 = V_AND_B32_e64 %s0, %v9; S_NOP 0, implicit %v2; %s2 = S_NOT_B32 %s9>
+    S_ENDPGM 0, implicit %s2
+
+selects between unequal constants:
+  code: |
+    %v0 = V_MOV_B32_e32 <3|4|5>
+    %v1 = V_MOV_B32_e32 4
+    %v2 = V_CNDMASK_B32_e64 0, %v0, 0, %v1, %m0
+    S_ENDPGM 0, implicit %v2
+
+scalars copied to half registers:
+  targets: gfx1100,+real-true16
+  code: |
+    %s0 = IMPLICIT_DEF
+    %ss0 = IMPLICIT_DEF
+    %h0 = COPY <%s0.lo16|%s0|%ss0.lo16>
+    %h1 = COPY %h0
+    %v2 = COPY %ss0.sub0
+    %v3 = COPY %v2
+    S_ENDPGM 0, implicit %h1, implicit %v3
+
+a scalar in the low half of a tuple:
+  targets: gfx1100,+real-true16
+  code: |
+    %h0 = COPY <%s0|%h9>
+    %h1 = IMPLICIT_DEF
+    %v0 = REG_SEQUENCE %h0, %subreg.lo16, %h1, %subreg.hi16
+    %h2 = V_ADD_F16_t16_e64 0, %v0.lo16, 0, %h8
+    S_ENDPGM 0, implicit %h2
+
+the address of a global:
+  targets: gfx900 gfx1030
+  signature: void @f()
+  ir: "@g = external addrspace(3) global i32"
+  code: |
+    %s0 = S_MOV_B32 target-flags(amdgpu-abs32-lo) <@g|&g>
+    %s1 = S_ADD_I32 %s0, %s9
+    S_ENDPGM 0, implicit %s1
+
+a clamp through copies:
+  targets: gfx900
+  decides: fold-clamp
+  code: |
+    %v1 = nofpexcept V_ADD_F32_e64 0, %v0, 0, %v0
+    bb.1:
+    %v2 = COPY %v1, implicit $exec
+    bb.2:
+    %v3 = nofpexcept V_MAX_F32_e64 0, %v2, 0, %v2, 1
+    S_ENDPGM 0, implicit %v3<|, implicit %v2>
+
+a multiplier in the default mode:
+  targets: gfx900 gfx1100 gfx1200
+  signature: <amdgpu_ps|> void @f()
+  header: |
+    machineFunctionInfo: <{}|{ mode: { ieee: false } }|{ mode: { fp32-output-denormals: false } }|{ mode: { ieee: false, fp32-output-denormals: false } }>
+  code: |
+    %v1 = nofpexcept <V_RCP_F32_e64 0,|V_RCP_F32_e32> %v0
+    %v2 = nsz nofpexcept <V_MUL_F32_e64 0, 1073741824, 0, %v1|V_ADD_F32_e64 0, %v1, 0, %v0|V_ADD_F32_e64 0, 0, 0, 0>
+    S_ENDPGM 0, implicit %v2
+
+packed floats whose halves differ little:
+  targets: gfx1250
+  code: |
+    %vv0 = V_MOV_B64_PSEUDO <-1|4294967295|-4611686015206162432|4611686019501129728|-4611686017353646080>
+    %vv1 = V_PK_ADD_F32 8, %vv0, 8, %vv9
+    S_ENDPGM 0, implicit %vv1
+
+pairs of halves outside the packed encoding:
+  targets: gfx1100 gfx1200
+  code: |
+    %s0 = S_MOV_B32 <1006648320|15360|1006632960|1006648321|-1140802560>
+    %v1 = V_DOT2_F16_F16_fake16_e64 0, %s0, 0, %v0, 0, %v0
+    S_ENDPGM 0, implicit %v1
+
+packed constants that are negated:
+  targets: gfx900 gfx1100
+  decides: fold-packed-constant
+  code: |
+    %s0 = S_MOV_B32 <1006648320|1006632960|-983056|-2147450880|2146467824|1073757184>
+    %v1 = V_PK_<ADD_F16|MUL_LO_U16> 8, %v0, <0|3|7|9|12|14>, %s0
+    S_ENDPGM 0, implicit %v1
+
+splats of 64 bits:
+  targets: gfx90a gfx942
+  sample: 60
+  code: |
+    %v0 = V_MOV_B32_e32 <0|0|1|-16|-1|1841940610>
+    %v1 = V_MOV_B32_e32 <1072693248|-1074790400|0|-1|1069834032>
+    %x:vreg_256_align2 = REG_SEQUENCE %v0, %subreg.sub0, %v1, %subreg.sub1, <%v0, %subreg.sub2, %v1, %subreg.sub3|%v0, %subreg.sub2, %v1, %subreg.sub3|%v0, %subreg.sub3, %v1, %subreg.sub2|%v1, %subreg.sub2, %v1, %subreg.sub3>, %v0, %subreg.sub4, %v1, %subreg.sub5, %v0, %subreg.sub6, %v1, %subreg.sub7
+    %y:vreg_256_align2 = V_MFMA_F64_16X16X4F64_vgprcd_e64 %vv8, %vv8, %x
+    %vv0 = REG_SEQUENCE %v0, %subreg.sub0, %v1, %subreg.sub1
+    %vv1 = V_MFMA_F64_4X4X4F64_vgprcd_e64 %vv8, %vv8, %vv0
+    S_ENDPGM 0, implicit %y, implicit %vv1
+
+users that take no splat:
+  targets: gfx90a
+  code: |
+    %v0 = V_MOV_B32_e32 <0|1|1000>
+    %vq0 = REG_SEQUENCE %v0, %subreg.sub0, %v0, %subreg.sub1, <%v0, %subreg.sub2, %v0, %subreg.sub3|%vv7, %subreg.sub2_sub3>
+    <GLOBAL_STORE_DWORDX4 %vv9, %vq0|%v1 = V_XOR_B32_e32 %v9, %vq0.sub1|%vv1 = V_ADD_F64_e64 0, %vq0.sub0_sub1, 0, %vv9|%vv1 = V_PK_ADD_F32 8, %vq0.sub0_sub1, 8, %vv9|v[0:3] = COPY %vq0>
+
+an add whose carry is in vcc already:
+  code: |
+    %s0 = S_MOV_B32 1000
+    %v1, <%m0|$vcc> = V_ADD_CO_U32_e64 <%s0, %v9|%v9, %s0>
+    S_ENDPGM 0, implicit %v1
+
+how far vcc is followed:
+  code: |
+    %s0 = S_MOV_B32 1000
+    <15|16|17>* S_NOP 0
+    %v1, %m0 = V_ADD_CO_U32_e64 %s0, %v0
+    <14|15|16>* S_NOP 0
+    $vcc = S_MOV_B64 0
+    S_ENDPGM 0, implicit %v1
+
+constants at the edges of 32 bits:
+  targets: gfx1030 gfx1250
+  code: |
+    %ss0 = S_MOV_B64_IMM_PSEUDO <2147483647|2147483648|-1073741825|-2147483648|-2147483647|-1000|4294967297|4607182418800017409|-4607182418800017408|4607182423094984704>
+    %ss1 = S_OR_B64 %ss0, %ss9
+    %vv1 = V_ADD_F64_e64 0, %ss0, 0, %vv9
+    %vv2 = V_LSHRREV_B64_e64 1, %ss0
+    S_ENDPGM 0, implicit %ss1, implicit %vv1, implicit %vv2
+
+parts of a wide constant:
+  code: |
+    %sq0 = IMPLICIT_DEF
+    %ss0 = S_MOV_B64_IMM_PSEUDO <-9223372034707292161|4611686019501129728>
+    %s1 = S_MUL_I32 %ss0.sub0, %s9
+    %s2 = S_MUL_I32 %ss0.sub1, %s9
+    S_ENDPGM 0, implicit %s1, implicit %s2
+
+fixed SGPRs on the constant bus:
+  targets: gfx900 gfx1030
+  code: |
+    liveins: s0, s[2:3]
+    %v0 = COPY %s9
+    %v1 = V_FMA_F32_e64 0, <s0|$m0|$exec_lo|%s8>, 0, %v0, 0, <%v0|%v8>
+    %vv0 = COPY %ss9
+    %vv1 = V_ADD_F64_e64 0, s[2:3], 0, %vv0
+    S_ENDPGM 0, implicit %v1, implicit %vv1
+
+the null register is not on the bus:
+  targets: gfx1030
+  code: |
+    %v0 = COPY %s9
+    %v1 = V_FMA_F32_e64 0, $sgpr_null, 0, %v0, 0, %s8
+    S_ENDPGM 0, implicit %v1
+
+two data operands share a register file:
+  targets: gfx90a
+  code: |
+    %v0 = COPY %a0
+    %v1 = COPY <%a1|%v8>
+    DS_WRITE2_B32_gfx9 %v9, %v0, %v1
+    %v2 = DS_ADD_RTN_U32_gfx9 %v9, %v0
+    %v3 = FLAT_ATOMIC_ADD_RTN %vv9, %v0, 0, 1
+    S_ENDPGM 0, implicit %v2, implicit %v3
+
+a fold that ends the search for a scalar sum:
+  targets: gfx900
+  header: *frame
+  code: |
+    %s1 = S_ADD_I32 %stack.0, 8, implicit-def dead $scc
+    %v1 = COPY %s1
+    %v2 = <V_XOR_B32_e32 %v1, %v9|V_XOR_B32_e32 %v9, %v1|DS_READ_B32_gfx9 %v1>
+    S_ENDPGM 0, implicit %v2<|, implicit %v1>

@@ -247,3 +247,92 @@ precise memory:
     v1 = GLOBAL_ATOMIC_ADD_RTN v[10:11], v9, 0, 1
     s0 = S_LOAD_DWORD_IMM s[4:5]
     S_ENDPGM 0
+
+exports of each kind keep their own order:
+  targets: gfx900
+  code: |
+    EXP <0|12|16|32|63>, v0, v0, v0, v0
+    EXP <0|11|12|16|17|20|31|32|33|63>, v1, v1, v1, v1
+    v0 = V_MOV_B32_e32 0
+
+the export counter fills up:
+  targets: gfx900
+  code: |
+    EXP 32, v0, v0, v0, v0
+    <5|6|7|8>* EXP 33, v1, v1, v1, v1
+    v0 = V_MOV_B32_e32 0
+
+the last count that fits:
+  targets: gfx803 gfx900
+  code: |
+    v1 = DS_READ_B32 v9
+    <13|14|15|16>* DS_WRITE_B32 v9, v9
+    v3 = V_NOT_B32_e32 v1
+
+what a flat access counts in:
+  targets: gfx900 gfx90a,+tgsplit gfx1010
+  code: |
+    v0 = <GLOBAL_LOAD_DWORD v[10:11]|DS_READ_B32_gfx9 v9>
+    v1 = FLAT_LOAD_DWORD v[10:11] <|:: (load (s32), addrspace 3)|:: (load (s32), addrspace 1)>
+    <|v2 = GLOBAL_LOAD_DWORD v[10:11]; v3 = DS_READ_B32_gfx9 v9>
+    v4 = V_NOT_B32_e32 v<0|1>
+
+a loop that reads a scalar:
+  targets: gfx900
+  code: |
+    v0 = GLOBAL_LOAD_DWORD v[10:11]
+    bb.1:
+    GLOBAL_STORE_DWORD_SADDR v10, v9, s[4:5]
+    <v2 = V_XOR_B32_e32 s0, v0|v2 = FLAT_LOAD_DWORD v[0:1] :: (load (s32), addrspace 3)>
+    S_CBRANCH_SCC1 %bb.1
+    bb.2:
+    S_ENDPGM 0
+
+which queue wrote a register last:
+  targets: gfx1030
+  code: |
+    v0 = <IMAGE_SAMPLE_V1_V1_gfx10 v9, s[8:15], s[16:19], 1 :: (load (s32))|GLOBAL_LOAD_DWORD v[10:11]>
+    <|v1 = V_NOT_B32_e32 v0>
+    S_CBRANCH_SCC1 %bb.2
+    bb.1:
+    <|v0 = IMAGE_SAMPLE_V1_V1_gfx10 v9, s[8:15], s[16:19], 1 :: (load (s32))|v0 = GLOBAL_LOAD_DWORD v[10:11]>
+    bb.2:
+    v0 = GLOBAL_LOAD_DWORD v[10:11]
+    v0 = GLOBAL_LOAD_DWORD v[10:11]
+
+a load that keeps the other half:
+  targets: gfx900 gfx906,+sramecc gfx1030
+  code: |
+    v0 = GLOBAL_LOAD_SHORT_D16 v[10:11], 0, 0, v0
+    v0 = <GLOBAL_LOAD_SHORT_D16_HI v[10:11], 0, 0, v0|DS_READ_U16_D16_HI v9, 0, 0, v0|V_MAC_F32_e32 v1, v1, v0>
+
+stores before a barrier:
+  targets: gfx1010,-back-off-barrier gfx1100,-back-off-barrier
+  code: GLOBAL_STORE_DWORD v[10:11], v9; S_BARRIER
+
+stores across a call:
+  targets: gfx1030 gfx1030,+precise-memory
+  code: |
+    <GLOBAL_STORE_DWORD v[10:11], v9|v1 = GLOBAL_LOAD_DWORD v[10:11]>
+    s[30:31] = SI_CALL s[4:5], 0, csr_amdgpu
+    S_WAITCNT_VSCNT_soft undef $sgpr_null, 0
+    S_NOP 0
+
+vccz is set afresh once:
+  targets: gfx700
+  code: |
+    s0 = S_LOAD_DWORD_IMM s[4:5]
+    S_CBRANCH_VCCZ %bb.1
+    S_CBRANCH_VCCNZ %bb.2
+    bb.1:
+    bb.2:
+
+the end of the program is in the next block:
+  targets: gfx1100
+  code: |
+    S_NOP 1
+    bb.1:
+    DS_GWS_INIT v1, 0 :: (store (s32))
+    bb.2:
+    <|S_NOP 2>
+    S_ENDPGM 0

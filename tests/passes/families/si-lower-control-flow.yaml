@@ -57,3 +57,40 @@ a demote ends lanes only in a pixel shader:
     bb.2:
     SI_END_CF %m1
     S_ENDPGM 0
+
+what may stand between two restores:
+  code: |
+    %m0 = SI_IF %m8, %bb.4
+    bb.1:
+    %m1 = SI_IF %m9, %bb.3
+    bb.2:
+    S_NOP 0
+    bb.3:
+    SI_END_CF %m1
+    <s[30:31] = SI_CALL undef s[4:5], 0, csr_amdgpu|%x:sreg_32_xm0_xexec = S_LOAD_DWORD_IMM %ss0|S_NOP 0>
+    bb.4:
+    SI_END_CF %m0
+
+a block that fell into an emptied one:
+  targets: gfx900
+  code: |
+    %m0 = SI_IF %m8, %bb.5
+    bb.1:
+    %m1 = SI_IF %m9, %bb.3
+    bb.2:
+    S_NOP 0
+    bb.3:
+    SI_END_CF %m1
+    S_BRANCH %bb.5
+    bb.4:
+    S_ENDPGM 0
+    bb.5:
+    SI_END_CF %m0
+
+who reads the saved mask:
+  targets: gfx900
+  code: |
+    %m0 = SI_IF %m8, %bb.2
+    bb.1:
+    bb.2:
+    <|S_NOP 0, implicit %m0|SI_END_CF %m0; SI_END_CF %m0|%m1 = COPY %m0; SI_END_CF %m1>

@@ -56,3 +56,22 @@ a reserved register as the mask:
   code: |
     <r=s4|$ttmp4> = V_CMP_LT_U32_e64 s8, v0
     s0 = S_AND_SAVEEXEC_B32 <r>
+
+terminators of either wave size:
+  targets: gfx1030 gfx1030,+wavefrontsize64
+  code: |
+    s[4:5] = S_<n=AND|OR|XOR|ANDN2>_B64_term s[4:5], s[6:7]
+    s8 = S_<n>_B32_term s8, s9
+    s9 = S_MOV_B32_term 0
+
+a mask that is written again:
+  targets: gfx1030
+  header: "tracksRegLiveness: true"
+  code: |
+    liveins: s8, v0
+    s4 = V_CMP_LT_U32_e64 s8, v0
+    <17|18|19|20|21>* S_NOP 0
+    s0 = S_AND_SAVEEXEC_B32 s4
+    <|s4 = S_MOV_B32 0; S_NOP 0, implicit s4|s5 = S_MOV_B32 0>
+    bb.1:
+    liveins: s0

@@ -21,3 +21,13 @@ kills after a clause:
     v1 = GLOBAL_LOAD_DWORD v[6:7]
     KILL <v[4:5]|v[8:9]|v6>
     <|KILL v7|S_NOP 0>
+
+what a bundle lists:
+  targets: gfx900
+  code: |
+    IGLP_OPT 0
+    bb.1:
+    v0 = GLOBAL_LOAD_DWORD v[4:5]<|, implicit-def v7|, implicit v9>
+    v1 = GLOBAL_LOAD_DWORD v[<6:7|8:9>]<|, implicit killed v0|, implicit v0>
+    v2 = GLOBAL_LOAD_DWORD v[10:11]
+    KILL v[4:5]

@@ -60,3 +60,35 @@ ties and tuples:
     %v4 = V_MOV_B32_dpp <n:killed %v1, killed %v1|%v1, %v0|%v1, %v1>, 1, 15, 15
     %vv0 = REG_SEQUENCE <killed %v3|undef %v3>, %subreg.sub0, <%v3|undef %v4|killed %v4>, %subreg.sub1
     %vv1 = INSERT_SUBREG <n:%vv0|undef %vv0|killed %vv0>, %v8, <n:%subreg.sub1|%subreg.sub0|3>
+
+the class of a tied result:
+  targets: gfx900
+  fields: class isSSA
+  code: |
+    %x:sreg_32_xm0_xexec = S_MOV_B32 1
+    %y:sreg_32 = S_ADDK_I32 <%x|%ss0.sub1>, 5
+    S_ENDPGM 0, implicit %y
+
+an undefined addend:
+  targets: gfx906
+  code: |
+    %v3 = V_FMAC_F32_e32 %v0, %v1, undef %v2
+    S_ENDPGM 0, implicit %v3
+
+a constant that was not moved in:
+  targets: gfx1030
+  code: |
+    %v0 = V_NOT_B32_e32 1000
+    %v3 = V_FMAC_F32_e32 %v0, %v1, %v2
+    S_ENDPGM 0, implicit %v3, implicit %v2
+
+ties in a bundle:
+  targets: gfx906
+  code: |
+    %v3 = V_NOT_B32_e32 %v0
+    BUNDLE implicit-def %v4, implicit %v0, implicit %v3(tied-def 0), implicit $mode, implicit $exec {
+    %v4 = V_FMAC_F32_e32 %v0, %v0, %v3
+    <|S_NOP 0>
+    }
+    %v5 = V_WRITELANE_B32 1, 2, %v3
+    S_ENDPGM 0, implicit %v4, implicit %v5

@@ -49,7 +49,7 @@ def _may_save_all_of_exec(pseudo: Instruction, lowered: Lowered, context: Contex
     users = saved.users if saved else []
     if [user.name for user in users] != ["SI_END_CF"]:
         readers = " and ".join(f"the {user.name} {where(user)}" for user in users) or "nothing"
-        reason = f"{pseudo[0]} is read by {readers}, and not by one SI_END_CF alone."
+        reason = f"Only one SI_END_CF may read {pseudo[0]}, and it is read by {readers}."
         return not context.blocks(rule, "only-restored", reason, pseudo)
     if kill := _kill_between(pseudo.block, users[0].block, lowered):
         reason = f"The {kill.name} {where(kill)} ends lanes for good, and they would come back."

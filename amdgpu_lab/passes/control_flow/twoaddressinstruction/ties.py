@@ -23,7 +23,8 @@ def untie(result: Reg, source: Reg, homes: Homes, context: Context) -> bool:
         return False
     start, end = homes.origin(source.register), homes.destination(result.register)
     if not _dies_here(source):
-        motive = f"{source} is not known to die here"
+        what = f"The value that {source} is a copy of" if source.is_kill else source
+        motive = f"{what} is not known to die here"
     elif start and end and not start.overlaps(end):
         motive = f"{source} arrives in {start} and {result} must leave in {end}"
     else:

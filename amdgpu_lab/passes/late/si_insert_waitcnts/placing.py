@@ -7,6 +7,7 @@ from ....mir import Block, Instruction
 from ....mir.waits import (
     Wait,
     build_wait,
+    counter_name,
     describe_wait,
     encode_wait,
     opcodes_for,
@@ -77,8 +78,15 @@ def _record(
         counts = describe_wait(need.wait, need.board.subtarget)
         waits_for = tuple(operation.id for operation in need.awaited)
         about = [before] if before else []
-        reason = " ".join(dict.fromkeys(need.reasons.values()))
-        context.applied(need.rule, reason, *about, wait=counts, waits_for=waits_for)
+        context.applied(need.rule, _reason(need), *about, wait=counts, waits_for=waits_for)
     else:
         reason = "The waits that stood here are merged, and kept only as far as they are needed."
         context.applied("settle_existing_waits", reason, *existing)
+
+
+def _reason(need: Need) -> str:
+    """Where the counters wait for different reasons, each sentence names its counter."""
+    if len(set(need.reasons.values())) == 1:
+        return next(iter(need.reasons.values()))
+    names = {counter: counter_name(counter, need.board.subtarget) for counter in need.reasons}
+    return " ".join(f"For {names[counter]}: {why}" for counter, why in need.reasons.items())

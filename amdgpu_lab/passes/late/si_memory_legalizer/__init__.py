@@ -112,8 +112,9 @@ def order_volatile(access: Instruction, ordering: Ordering, context: Context) ->
 
 
 def stream(access: Instruction, _: Ordering, context: Context) -> None:
-    _set_cache_bits(access, _PAST_THE_CACHE | _STREAMING)
-    context.applied("stream", "A non-temporal access is not worth keeping in a cache.", access)
+    if access.get("cpol"):  # LDS has no cache.
+        _set_cache_bits(access, _PAST_THE_CACHE | _STREAMING)
+        context.applied("stream", "A non-temporal access is not worth keeping in a cache.", access)
 
 
 def _set_cache_bits(access: Instruction, bits: int) -> None:

@@ -69,7 +69,7 @@ def expand_trap(pseudo: Instruction, context: Context) -> None:
         block.add_successor(trap)
     if halt:
         _abort_by_message(Builder(trap, None, pseudo), halt)
-        reason = f"S_TRAP may do nothing on {function.subtarget.cpu}, so a message aborts the wave."
+        reason = "On gfx11 an S_TRAP may do nothing, so a message aborts the wave."
     else:
         Builder(trap, None, pseudo).emit("S_ENDPGM", 0)
         reason = "With no trap handler, a trap just ends the wave."

@@ -34,7 +34,7 @@ def build_tuple_in_agprs(copy: Instruction, folding: Folding) -> bool:
     for part, place in sequence.parts():
         operands += [_stage(part, place, built, copy, staged, folding), SubRegRef(place)]
     become(copy, "REG_SEQUENCE", *operands)
-    folding.context.applied("agpr-tuple", f"{intro}, so it is built there.", copy, sequence)
+    folding.context.applied("agpr-tuple", f"{intro}, so it is built in them.", copy, sequence)
     return True
 
 

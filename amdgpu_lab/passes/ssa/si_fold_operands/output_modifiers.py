@@ -142,7 +142,10 @@ def _is_blocked(
         uses = value.first_uses(len(user.operands)) if value else []
         if other := next((use.instruction for use in uses if use.instruction is not user), None):
             reason = f"{intro}, but the unchanged value is also read {where(other)}."
-            if folding.context.blocks(rule, "single-user", reason, chain[0], producer):
+            # llc looks through copies, and does not count the users of what they copy.
+            context = folding.context
+            blocks = context.blocks if user is chain[0] else context.blocks_unlike_llc
+            if blocks(rule, "single-user", reason, chain[0], producer):
                 return True
     for each in strict:
         if each.opcode.may_raise_fp_exception and "nofpexcept" not in each.flags:
