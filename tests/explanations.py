@@ -20,6 +20,13 @@ _PARTICULARS = re.compile(
 _WIDTH = 110
 
 
+def results_of(function, pass_name):
+    """greedy stands for all the passes of allocation."""
+    if pass_name == "greedy":
+        return lab.allocate(function).passes
+    return [lab.run_pass(function, pass_name)]
+
+
 def outcome(decision):
     """`rule` if it was applied, `!condition` if that stopped it, or else `-rule`."""
     if decision.applied:
@@ -59,26 +66,37 @@ def on_file(pass_name):
     return entries, kinds
 
 
-def assert_explained_as_on_file(key, mcpu, mattr, result):
+def assert_explained_as_on_file(key, mcpu, mattr, results):
     entries, kinds = on_file(key[0])
-    for each in result.decisions:
-        assert each.reason.endswith(".")
-        assert kinds_of(outcome(each), each.reason) <= kinds, entry(result, each)
-    for expected in entries.get(place(key[1], mcpu, mattr, result), ()):
-        assert expected in [entry(result, each) for each in result.decisions]
+    said = defaultdict(list)
+    for result in results:
+        heading = place(key[1], mcpu, mattr, result)
+        for each in result.decisions:
+            assert each.reason.endswith(".")
+            assert kinds_of(outcome(each), each.reason) <= kinds, entry(result, each)
+        if heading in entries:
+            said[heading] += [entry(result, each) for each in result.decisions]
+    for heading, found in said.items():
+        assert set(entries[heading]) <= set(found), heading
+
+
+def every_decision():
+    for (pass_name, name), family in read_families().items():
+        for mcpu, mattr in (
+            targets(family) if "flags" not in family or pass_name == "greedy" else ()
+        ):
+            for function in lab.parse(module_text(family, mcpu, mattr), mcpu=mcpu, mattr=mattr):
+                for result in results_of(function, pass_name):
+                    for each in result.decisions:
+                        yield pass_name, place(name, mcpu, mattr, result), result, each
 
 
 def main():
     examples, seen = defaultdict(list), defaultdict(set)
-    for (pass_name, name), family in read_families().items():
-        for mcpu, mattr in () if "flags" in family else targets(family):
-            for function in lab.parse(module_text(family, mcpu, mattr), mcpu=mcpu, mattr=mattr):
-                result = lab.run_pass(function, pass_name)
-                for each in result.decisions:
-                    if kinds := kinds_of(outcome(each), each.reason) - seen[pass_name]:
-                        seen[pass_name] |= kinds
-                        heading = place(name, mcpu, mattr, result)
-                        examples[pass_name].append(f"{heading}\n{entry(result, each)}\n")
+    for pass_name, heading, result, each in every_decision():
+        if kinds := kinds_of(outcome(each), each.reason) - seen[pass_name]:
+            seen[pass_name] |= kinds
+            examples[pass_name].append(f"{heading}\n{entry(result, each)}\n")
     for pass_name, entries in examples.items():
         (FOLDER / f"{pass_name}.txt").write_text("\n".join(entries))
 

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from explanations import assert_explained_as_on_file, outcome
+from explanations import assert_explained_as_on_file, outcome, results_of
 from families import module_text, read_families, targets
 from oracle import bodies, llc, needs_llc
 
@@ -30,11 +30,11 @@ def listings(mir, fields):
     return found
 
 
-def by_run_pass(text, pass_name, mcpu, mattr):
+def by_library(text, pass_name, mcpu, mattr):
     module = lab.parse(text, mcpu=mcpu, mattr=mattr)
-    results = [lab.run_pass(function, pass_name) for function in module]
-    module.functions = [result.after for result in results]
-    return module.to_mir(), results
+    runs = [results_of(function, pass_name) for function in module]
+    module.functions = [results[-1].after for results in runs]
+    return module.to_mir(), [result for results in runs for result in results]
 
 
 def by_command(text, flags, mcpu, mattr, folder):
@@ -45,14 +45,14 @@ def by_command(text, flags, mcpu, mattr, folder):
 
 
 def both_results(key, mcpu, mattr, folder):
-    """A family with `flags` needs several passes, so it goes through the command."""
+    """A family with `flags` needs several passes: it goes through `allocate` or the command."""
     family, pass_name = FAMILIES[key], key[0]
     text, flags = module_text(family, mcpu, mattr), family.get("flags", "").split()
     theirs = llc(text, f"-mattr={mattr}", *(flags or [f"-run-pass={pass_name}"]), mcpu=mcpu)
-    if flags:
+    if flags and pass_name != "greedy":
         ours, results = by_command(text, flags, mcpu, mattr, folder)
     else:
-        ours, results = by_run_pass(text, pass_name, mcpu, mattr)
+        ours, results = by_library(text, pass_name, mcpu, mattr)
     fields = family.get("fields", "")
     return listings(ours, fields), listings(theirs, fields), results
 
@@ -66,9 +66,8 @@ def test_same_code_as_llc_for_the_reasons_expected(key, tmp_path):
         assert theirs
         for number, (mine, expected) in enumerate(zip(ours, theirs, strict=True)):
             assert mine == expected, f"f{number} on {mcpu}"
-        for result in results:
-            assert_explained_as_on_file(key, mcpu, mattr, result)
-            seen.update(map(outcome, result.decisions))
+        assert_explained_as_on_file(key, mcpu, mattr, results)
+        seen.update(outcome(each) for result in results for each in result.decisions)
     assert set(FAMILIES[key].get("decides", "").split()) <= seen
     assert "unexplained" not in seen
 

@@ -185,9 +185,11 @@ def _write(instruction: Instruction, to: _Indexed, value: Operand | _Indexed) ->
     def run(waves: Waves) -> None:
         keys = to.key(waves)
         waves.unusual.clear()
+        picked = waves.picked[instruction] = []
         for key in np.unique(keys).tolist():
             if to.holds(key, dwords):
                 write_to(key).run(waves)
+                picked += range(key, key + dwords)
             else:
                 lanes = waves.lanes.pack(keys == key) & waves.exec
                 waves.report("out-of-bounds", instruction, lanes, lambda *_: (stray, None))

@@ -33,7 +33,7 @@ from ..lanes import (
     uint32,
 )
 from ..memory.spaces import PRIVATE_REGION, SHARED_REGION
-from ..state.keys import EXEC, FRAME, SCC, physical_key
+from ..state.keys import FRAME, SCC, physical_key
 from ..state.linked import Linked
 from ..state.names import short_name
 from ..state.registers import PAIR, VECTOR
@@ -238,9 +238,6 @@ class Operands:
 
     def is_scalar_place(self, operand: Reg) -> bool:
         return self.key(operand) < VECTOR
-
-    def is_exec(self, operand: Operand) -> bool:
-        return isinstance(operand, Reg) and not operand.virtual and self.key(operand) & ~1 == EXEC
 
     # Words for people
 

@@ -84,7 +84,7 @@ class TraceRecorder(Listener):
             index = self.steps[step.instruction] = len(self.decoded)
             self.decoded.append(step)
         number = len(self.indices)
-        for key in step.writes:
+        for key in dict.fromkeys((*step.writes, *waves.picked.get(step.instruction, ()))):
             self._note(key, waves.cell(key), number)
         self.indices.append(index)
         self.before.append(int(self._own(exec_before)))

@@ -39,7 +39,7 @@ class Doubt(NamedTuple):
 class Waves(Registers):
     __slots__ = (
         "_active", "_blend", "_exec_key", "_groups", "all_active", "batch", "count", "exec",
-        "flat_to_lds", "shape",
+        "flat_to_lds", "picked", "shape",
     )  # fmt: skip
 
     def __init__(self, batch: Batch, rows: Array) -> None:
@@ -48,6 +48,7 @@ class Waves(Registers):
         self.count = len(rows)
         self.shape = (self.count, self.lanes.size)
         self.flat_to_lds: Word = FALSE  # The lanes that the last flat access sent to LDS.
+        self.picked: dict[Instruction, list[int]] = {}  # The keys that an indexed write last chose.
         self._groups: Array | None = _UNKNOWN
         self._exec_key = EXEC + PAIR * (self.lanes.size == 64)
         self.use_exec(self[self._exec_key])

@@ -1,6 +1,7 @@
 defaults:
   targets: gfx900
   flags: -start-before=greedy,0 -stop-after=virtregrewriter,2
+  fields: size stack-id isSSA noPhis noVRegs sgprForEXECCopy isCalleeSavedInfoValid
   signature: void @f() "amdgpu-num-vgpr"="<5|6|7>" "amdgpu-num-sgpr"="20"
   header: |
     tracksRegLiveness: true
@@ -151,3 +152,96 @@ a value that only copies touch:
     <%v3 = COPY %v2|%v3 = V_NOT_B32_e32 %v2>
     S_NOP 0, implicit %v3, implicit %vv2
     S_ENDPGM 0, implicit %vv1, implicit %v2
+
+few registers and many shapes of block:
+  signature: void @f() "amdgpu-num-vgpr"="<4|5|6>" <||optsize>
+  sample: 72
+  code: |
+    S_NOP 0, implicit-def %v1, implicit-def %v2
+    %v3 = V_MOV_B32_e32 3
+    S_NOP 0, implicit-def %vv1
+    %v4 = COPY %v1
+    <*2>
+    <|S_CBRANCH_SCC1 %bb.5, implicit undef $scc>
+    bb.1:
+    <*2>
+    S_CBRANCH_SCC1 %bb.3, implicit undef $scc
+    bb.2:
+    <*2>
+    <|S_CBRANCH_SCC1 %bb.2, implicit undef $scc|S_BRANCH %bb.4>
+    bb.3:
+    <*2>
+    bb.4:
+    <*2>
+    <|S_CBRANCH_SCC1 %bb.1, implicit undef $scc|S_CBRANCH_SCC1 %bb.4, implicit undef $scc>
+    bb.5:
+    <*2>
+    S_ENDPGM 0, implicit %v<1|2|4>
+  palette: |
+    S_NOP 0, implicit %v<1|2|3|4>
+    S_NOP 0, implicit %v<1|2|3|4>, implicit %vv1<|.sub0|.sub1>
+    %v<n=1|2|4> = V_NOT_B32_e32 %v<n>
+    %v<1|2|4> = COPY %v<1|2|3|4>
+    %vv1.sub<0|1> = COPY %v<1|2>
+    v<n=0|1> = COPY %v<1|2|3>; S_NOP 0, implicit killed v<n>
+    S_NOP 0, implicit-def v<n=0|1>; %v<1|2|4> = COPY killed v<n>
+    S_NOP 0, implicit-def v[0:<1|2|3>]
+    S_NOP 1
+
+values that live across calls:
+  signature: void @f() "amdgpu-num-vgpr"="<42|43|64>"
+  sample: 36
+  code: |
+    liveins: v0, v1
+    %v1 = COPY v0
+    %v2 = COPY v1
+    %v4 = V_MOV_B32_e32 3
+    <*2>
+    bb.3:
+    successors: %bb.1(<p=0x00010000|0x00800000|0x01000000|0x04000000|0x40000000>), %bb.2(<p:0x7fff0000|0x7f800000|0x7f000000|0x7c000000|0x40000000>)
+    S_CBRANCH_SCC1 %bb.2, implicit undef $scc
+    bb.1:
+    <*4>
+    <|S_CBRANCH_SCC1 %bb.1, implicit undef $scc>
+    bb.2:
+    <*2>
+    v0 = COPY %v<1|2|4>
+    SI_RETURN implicit v0
+  palette: |
+    S_NOP 0, implicit %v<1|2|4>
+    %v<n=1|2> = V_NOT_B32_e32 %v<n>
+    dead s[30:31] = SI_CALL undef s[4:5], 0, csr_amdgpu
+    v<n=0|40> = COPY %v<1|2|4>; S_NOP 0, implicit v<n>
+
+tuples that fit only one way:
+  signature: void @f() "amdgpu-num-vgpr"="<8|9>"
+  targets: gfx900
+  sample: 30
+  code: |
+    S_NOP 0, implicit-def %v1, implicit-def %vv1, implicit-def %vq1, implicit-def %v2
+    <*5>
+    S_ENDPGM 0
+  palette: |
+    S_NOP 0, implicit %v1, implicit %vv1, implicit %vq1, implicit %v2
+    S_NOP 0, implicit-def v<n=0|1|7>; S_NOP 0, implicit v<n>, implicit %v1, implicit %vq1, implicit %vv1
+    v<n=1|2|3> = COPY %v<1|2>; S_NOP 0, implicit v<n>, implicit %vq1
+    S_NOP 0, implicit-def early-clobber %vv1, implicit %vq1, implicit %v1, implicit %v2
+    %v1 = V_MAC_F32_e32 %v2, %v2, %v1, implicit %vq1, implicit %vv1
+
+tuples of every width move to the other file:
+  targets: gfx908
+  signature: void @f() "amdgpu-num-vgpr"="<n=5|7|8|10|18|34>"
+  code: |
+    S_NOP 0, implicit-def %x:vreg_<n:96|160|192|256|512|1024>
+    S_NOP 0, implicit-def %y:vreg_<n:96|160|192|256|512|1024>
+    S_NOP 0, implicit %y
+    S_ENDPGM 0, implicit %x
+
+other instructions that can be run again:
+  signature: void @f() "amdgpu-num-vgpr"="5" "amdgpu-num-sgpr"="20"
+  code: |
+    S_NOP 0, implicit-def %ss0
+    <k=%v1 = IMPLICIT_DEF|%vv1 = V_MOV_B64_PSEUDO 5|%s1 = S_MOV_B32 $m0|%s1 = S_MOV_B32 $src_shared_base_lo|%ss1 = S_MOV_B64_IMM_PSEUDO 5|%m1 = V_CMP_EQ_U32_e64 0, 1|%s1 = S_MOV_B32 %ss0.sub1|%v1 = V_MOV_B32_e32 $exec_lo|%v1 = V_AND_B32_e64 1, %ss0.sub0>
+    <S_NOP 0, implicit-def %vq0, implicit-def %v5; S_NOP 0, implicit %vq0, implicit %v5|S_NOP 0, implicit-def s[4:11], implicit-def s[12:13], implicit-def $vcc>
+    S_NOP 0, implicit <k:%v1|%vv1|%s1|%s1|%ss1|%m1|%s1|%v1|%v1>
+    S_ENDPGM 0<|, implicit %ss0>

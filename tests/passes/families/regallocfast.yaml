@@ -1,5 +1,6 @@
 defaults:
   targets: gfx900
+  fields: size isSSA noVRegs
   signature: void @f() "amdgpu-num-vgpr"="6"
   header: |
     tracksRegLiveness: true
@@ -69,3 +70,18 @@ a copy of a part gives no hint:
     <%v1 = COPY %vv1.sub1|%v1 = COPY v3|%v1 = COPY v2>
     <%v2 = COPY %v1|undef %vv2.sub1 = COPY %v1; %v2 = COPY %vv2.sub1>
     S_NOP 0, implicit %v2<|, implicit %v1>
+
+calls and fixed results:
+  signature: void @f() "amdgpu-num-vgpr"="<6|48>"
+  code: |
+    S_NOP <0|1|2|3>, implicit-def %v1, implicit-def %v2, implicit-def %vv1
+    <*14>
+    S_ENDPGM 0, implicit %v1, implicit %v2, implicit %vv1
+  palette: |
+    dead s[30:31] = SI_CALL undef s[4:5], 0, csr_amdgpu
+    v<0|1|2|3> = V_MOV_B32_e32 0
+    v<n=0|1> = V_MOV_B32_e32 %v1; S_NOP 0, implicit v<n>
+    S_NOP 0, implicit-def undef %vv1.sub0, implicit-def early-clobber %v1, implicit-def %v2, implicit %v3
+    S_NOP 0, implicit-def %vv1.sub1, implicit-def %v2, implicit-def early-clobber %v1
+    %v<1|2> = COPY %vv1.sub<0|1>
+    v3 = COPY %vv1.sub1; S_NOP 0, implicit v3

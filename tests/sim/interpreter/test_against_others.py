@@ -151,3 +151,14 @@ def test_only_divergent_branches_are_annotated_and_as_llc_does():
     calls = [sorted(re.findall(r"call .*@llvm.amdgcn.(\S+)\(", each)) for each in (ours, theirs)]
     assert calls[0] == calls[1]
     assert len(calls[0]) == 6
+
+
+def test_the_exit_that_an_endless_loop_is_given_is_never_taken():
+    body = AWKWARD["an endless loop and unreachable code"]
+    function = lab.parse(f"define i8 @f(i8 %x) {{\n{body}\n}}", mcpu="gfx900")[0]
+    result = lab.run_pass(function, "structurizecfg")
+    assert {"lower-switch", "unify-exits"} <= {
+        each.rule for each in result.decisions if each.applied
+    }
+    with pytest.raises(lab.LabError, match=r"steps|never end|going round"):
+        lab.simulate(structured(function), {"%x": 77}, max_steps=2000)

@@ -176,3 +176,14 @@ def test_weights_follow_llvms_formula():
     assert weights["%0"] == pytest.approx(2 * 1.01 / (16 * (7 + 25)))  # It has a hint.
     assert weights["%1"] == pytest.approx(2 * 0.5 / (16 * (7 + 25)))  # It can be recomputed.
     assert weights["%2"] == pytest.approx((2 + 2 * trips * 3) / (16 * (6 + 25)))  # A loop counter.
+
+
+@pytest.mark.parametrize(("count", "more"), [(12, ""), (13, " and 1 more"), (15, " and 3 more")])
+def test_running_out_names_a_dozen_of_the_live_values(count, more):
+    made = "".join(f"S_NOP 0, implicit-def %{n}:vgpr_32\n  " for n in range(count + 1))
+    used = ", ".join(f"implicit %{n}" for n in range(count + 1))
+    scalar = "S_NOP 0, implicit-def %s:sreg_32"
+    body = f"bb.0:\n  {made}{scalar}\n  S_SLEEP 0, {used}, implicit %s\n  S_ENDPGM 0"
+    with pytest.raises(lab.LabError) as caught:
+        lab.allocate(lab.parse(mir_file(body), mcpu="gfx900")[0], vgprs=count)
+    assert caught.value.cause.endswith(f" in $vgpr11{more}")
