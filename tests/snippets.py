@@ -20,12 +20,13 @@ def mask(flags):
     return sum(1 << int(lane) for lane in np.flatnonzero(flags))
 
 
-def declared_kernel(code, mcpu="gfx900", **fields):
-    """Assembly with a descriptor. These fields are added to it."""
+def declared_kernel(code, mcpu="gfx900", before="", **fields):
+    """Assembly with a descriptor. These fields are added to it, and `before` has its callees."""
     fields = {"next_free_vgpr": 8, "next_free_sgpr": 16, **fields}
     directives = "".join(f".amdhsa_{name} {value}\n" for name, value in fields.items())
     return lab.parse(
-        f'.amdgcn_target "amdgcn-amd-amdhsa--{mcpu}"\n.text\n.type k,@function\nk:\n{code}\n'
+        f'.amdgcn_target "amdgcn-amd-amdhsa--{mcpu}"\n.text\n{before}.type '
+        f"k,@function\nk:\n{code}\n"
         f"s_endpgm\n.rodata\n.amdhsa_kernel k\n{directives}.end_amdhsa_kernel\n"
     )["k"]
 

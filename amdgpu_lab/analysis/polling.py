@@ -1,13 +1,14 @@
 """Finds the loops in which a wave waits for another to change a flag in memory.
 
-Such a loop reads the same address each time round, and stores nothing. The compiler would have
-moved an ordinary load out of it, so the one that is left was atomic or volatile.
+Such a loop reads the same address each time round, branches on what it finds, and stores nothing.
+The compiler would have moved an ordinary load out of it, so the one that is left was atomic or
+volatile.
 """
 
 from __future__ import annotations
 
 from ..mir import Block, Function, Instruction, Reg
-from ..target import PhysReg
+from ..target import PhysReg, register
 from .loops import Loop, Loops
 
 _LONGEST = 64  # Instructions. A longer loop is there to compute something.
@@ -28,10 +29,13 @@ def polling_loops(function: Function, loops: Loops | None = None) -> dict[Block,
 
 
 def _parts(operand: Reg) -> set[object]:
-    register = operand.register
-    if isinstance(register, PhysReg):
-        return set(range(register.start, register.start + register.size))
-    return {register}
+    named = operand.register
+    if isinstance(named, PhysReg):
+        return set(range(named.start, named.start + named.size))
+    return {named}
+
+
+_CONDITIONS = _parts(Reg(register("scc"))) | _parts(Reg(register("vcc")))
 
 
 def _polls(loop: Loop) -> list[Instruction]:
@@ -51,4 +55,18 @@ def _polls(loop: Loop) -> list[Instruction]:
         if addresses and is_fixed and results and "SCRATCH" not in each.name:
             polls.append(each)
         varying = varying - results if is_fixed and not addresses else varying | results
-    return polls
+    return [each for each in polls if _decides_a_branch(each, code)]
+
+
+def _decides_a_branch(load: Instruction, code: list[Instruction]) -> bool:
+    """Follows the loaded value twice round the loop, since it may be tested on the next turn."""
+    start, reached = code.index(load), set[object]()
+    for each in (code[start:] + code[:start]) * 2:
+        results = {part for result in each.defs for part in _parts(result)}
+        if each is load or any(_parts(use) & reached for use in each.uses):
+            if each.is_terminator:
+                return True
+            reached |= results
+        else:  # Every compare overwrites these. Another register may be written on one path only.
+            reached -= results & _CONDITIONS
+    return False

@@ -213,6 +213,10 @@ class Machine(Batch):
 
     def _call(self, waves: Waves, call: Call, site: Segment, instruction: Instruction) -> None:
         addresses = np.broadcast_to(target_address(waves, call.code, instruction), (waves.count, 1))
+        if site.exit is Exit.TAIL_CALL and (addresses == call.return_address).all():
+            # Code that is written by hand may keep its return address in any pair of SGPRs.
+            self._return(waves, call, None)
+            return
         for address in np.unique(addresses).tolist():
             function = self.program.symbols.function_at(address)
             if function is None:

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from oracle import mir_file
-from snippets import LANES, run
+from snippets import LANES, in_waves, run
 
 import amdgpu_lab as lab
 from amdgpu_lab.abi.stack import FrameLayout
@@ -138,3 +138,33 @@ def test_a_scalar_load_may_run_past_the_end_but_not_start_there():
     assert not run("s_load_dwordx4 s[4:7], s[0:1], 4", table).findings
     (finding,) = run("s_load_dwordx4 s[4:7], s[0:1], 8", table).findings
     assert finding.cause == "the wave reads 16 bytes at offset 8 of table, which has 8 bytes"
+
+
+def test_each_wave_calls_the_function_that_it_has_the_address_of():
+    def address(pair, name):
+        return f"""s_getpc_b64 s[{pair}:{pair + 1}]
+            s_add_u32 s{pair}, s{pair}, {name}@rel32@lo+4
+            s_addc_u32 s{pair + 1}, s{pair + 1}, {name}@rel32@hi+12"""
+
+    code = f"""{address(4, "one")}
+        {address(6, "two")}
+        v_readfirstlane_b32 s8, v1
+        s_cmp_eq_u32 s8, 0
+        s_cselect_b64 s[4:5], s[4:5], s[6:7]
+        s_swappc_b64 s[10:11], s[4:5]"""
+    callees = "".join(
+        f".type {name},@function\n{name}:\ns_waitcnt 0\nv_add_u32 v1, {n}, "
+        "v1\ns_setpc_b64 s[10:11]\n"
+        for name, n in (("one", 10), ("two", 20))
+    )
+    choices = np.repeat([[1], [0], [0], [1]], 64, axis=1)
+    (got,), findings = in_waves(code, {1: choices}, [1], before=callees)
+    assert (got[:, 0].tolist(), findings) == ([21, 10, 10, 21], [])
+
+
+def test_the_frames_of_nested_calls_do_not_overlap():
+    inner = f"$vgpr1 = V_MOV_B32_e32 3\n{SAVE.format(1)}SI_RETURN"
+    middle = f"$vgpr1 = V_MOV_B32_e32 2\n{SAVE.format(1)}{CALL.format('h')}{RESTORE.format(2)}"
+    outer = f"{SAVE.format(0)}{CALL.format('g')}{RESTORE.format(3)}SI_RETURN"
+    trace = lab.simulate(module(f=outer, g=f"{middle}SI_RETURN", h=inner)["f"], {"v0": 1})
+    assert (trace["v2"][0], trace["v3"][0]) == (2, 1)

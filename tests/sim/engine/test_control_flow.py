@@ -152,3 +152,23 @@ def test_a_phi_takes_its_value_from_the_end_of_a_block_that_has_a_barrier_in_it(
     """
     trace = run(code)
     assert (trace["%8"], trace["%9"][0]) == (16, 8)
+
+
+def test_waves_that_run_off_the_end_at_different_times():
+    code = "v_readfirstlane_b32 s4, v0\nagain:\ns_sub_u32 s4, s4, 64\ns_cbranch_scc0 again"
+    text = f"k:\n{code}\n.amdhsa_kernel k\n.end_amdhsa_kernel"
+    result = lab.launch(lab.parse(text, mcpu="gfx900"), grid=1, block=192)
+    assert result.instructions == 3 + 2 * (1 + 2 + 3)
+
+
+def test_a_branch_on_an_undefined_value_is_a_finding_even_with_no_lane_active():
+    assert run("s_cmp_eq_u32 s9, 0\ns_cbranch_scc1 on\non: s_nop 0", exec=0).findings
+
+
+def test_the_limit_shows_only_the_blocks_that_are_gone_round():
+    code = "s_mov_b32 s0, 0\nagain:\ns_add_u32 s0, s0, 1\ns_cbranch_scc0 again\ns_nop 7"
+    with pytest.raises(lab.LabError, match="going round this loop") as stopped:
+        run(code, max_steps=4)
+    assert "s_add_u32" in stopped.value.cause
+    assert "s_mov_b32" not in stopped.value.cause
+    assert len(run(code.replace("s0, 0", "s0, -2"), max_steps=6)) == 6

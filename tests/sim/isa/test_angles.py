@@ -5,6 +5,7 @@ import subprocess
 
 import numpy as np
 import pytest
+from snippets import run
 
 import amdgpu_lab as lab
 
@@ -48,3 +49,17 @@ def test_cube_maps(name):
     inputs = {f"v{axis}": directions[:, axis].copy() for axis in range(3)}
     trace = lab.simulate(lab.parse(f"v_{name}_f32 v0, v0, v1, v2"), inputs)
     assert trace.read("v0", np.float32).tolist() == expected
+
+
+def test_sines_and_cosines_of_turns_in_every_octant():
+    turns = np.linspace(-2, 2, 64, endpoint=False, dtype=np.float32) + np.float32(1 / 128)
+    trace = run("v_sin_f32 v1, v0\nv_cos_f32 v2, v0", {"v0": turns})
+    for name, function in (("v1", np.sin), ("v2", np.cos)):
+        assert np.allclose(trace.read(name, np.float32), function(2 * np.pi * turns), atol=1e-6)
+
+
+def test_every_half_turn_has_a_sine_of_exactly_zero():
+    halves = np.arange(-32, 32, dtype=np.float32) / 2
+    trace = run("v_sin_f32 v1, v0\nv_cos_f32 v2, v2", {"v0": halves, "v2": halves + 0.25})
+    assert not trace.read("v1", np.float32).any()
+    assert not trace.read("v2", np.float32).any()

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from snippets import mask, run
+from snippets import in_waves, mask, run
 
 M = 2**32
 EDGES = [
@@ -336,3 +336,35 @@ def test_four_wide_sums_of_differences_slide_along_eight_bytes(clamp):
     for n, start in enumerate(starts):
         total = start + sum(abs(a - b) for a, b in zip(pool[n:], reference, strict=False) if b)
         assert trace[f"v{8 + n}"][0] == (min(total, 2**32 - 1) if clamp else total % 2**32)
+
+
+def test_wide_sums_and_shifts_in_many_waves_at_once():
+    """With thousands of lanes, shortcuts are taken where no lane has a carry or a high half."""
+    chance = np.random.default_rng(0)
+    code = """v_add_co_u32 v1, vcc, v1, v3
+        v_addc_co_u32 v2, vcc, v2, v4, vcc
+        v_addc_co_u32 v5, vcc, 0, v5, vcc
+        v_lshlrev_b64 v[6:7], 1, v[3:4]"""
+    for top in (1 << 16, 1 << 32):
+        a, b, c, d = chance.integers(0, top, (4, 16, 64), np.uint64)
+        b[3, 5] = d[3, 5] = 0xFFFF_FFFF
+        d[:2] = 0
+        inputs = {1: a, 2: b, 3: c, 4: d, 5: a * 0}
+        (low, high, carry, *twice), _ = in_waves(code, inputs, [1, 2, 5, 6, 7])
+        x, y = (hi.astype(object) << 32 | lo.astype(object) for lo, hi in ((a, b), (c, d)))
+        assert np.array_equal([low, high, carry], [(x + y) >> n & 0xFFFF_FFFF for n in (0, 32, 64)])
+        assert np.array_equal(twice, [2 * y >> n & 0xFFFF_FFFF for n in (0, 32)])
+
+
+@pytest.mark.parametrize(("a", "b", "c", "expected"), [
+    (2.0**-75, 2.0**-75 * (1 + 2.0**-23), 0.0, 2.0**-149),  # Just above half the least denormal.
+    (2.0**-75, 2.0**-75, 0.0, 0.0),
+    (2.0**-75, 2.0**-75, 2.0**-149, 2.0**-148),
+    (-(2.0**-75) * (1 - 2.0**-24), 2.0**-75 * (1 + 2.0**-23), 2.0**-127, 2.0**-127 - 2.0**-149),
+    (2.0**-75 * (1 - 2.0**-23), 2.0**-75 * (1 + 2.0**-23), 2.0**-127 + 2.0**-149,
+     2.0**-127 + 2.0**-149),
+])  # fmt: skip
+def test_a_fused_multiply_add_rounds_once_among_the_denormals(a, b, c, expected):
+    for sign in (1, -1):
+        inputs = {f"v{n}": np.full(64, x, "f4") for n, x in enumerate((sign * a, b, sign * c))}
+        assert run("v_fma_f32 v0, v0, v1, v2", inputs).read("v0", "f4")[0] == sign * expected

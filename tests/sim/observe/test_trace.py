@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from snippets import LANES, run
+from snippets import LANES, declared_kernel, run
 
 import amdgpu_lab as lab
 
@@ -97,3 +97,50 @@ def test_a_register_is_read_in_the_type_that_is_asked_for():
     assert (trace.undefined_lanes("v[0:2]"), trace.undefined_lanes("v[2:3]")) == (0, 2**32 - 1)
     with pytest.raises(lab.LabError, match="has 96 bits, so it is not float64"):
         trace.read("v[0:2]", np.float64)
+
+
+def test_spill_slots_and_scratch_are_followed_like_registers():
+    code = """---
+name: f
+stack: [{ id: 0, size: 16, alignment: 4, type: spill-slot }, { id: 1, size: 8, alignment: 4 }]
+body: |
+  bb.0:
+    SI_SPILL_V64_SAVE $vgpr0_vgpr1, %stack.0, $sgpr32, 0
+    BUFFER_STORE_DWORDX2_OFFEN $vgpr0_vgpr1, %stack.0, $private_rsrc_reg, 0, 8, 0, 0 \
+:: (store (s64) into %stack.0 + 8, addrspace 5)
+    BUFFER_STORE_DWORD_OFFEN $vgpr0, %stack.1, $private_rsrc_reg, 0, 4, 0, 0 \
+:: (store (s32) into %stack.1 + 4, addrspace 5)
+...
+"""
+    histories = run(code, {"v0": LANES, "v1": 7}).histories
+    names = [name for name in histories if not name.startswith("$")]
+    assert names == [*(f"%stack.0[{n}]" for n in range(4)), "scratch+20"]
+    assert all(histories[name].is_vector for name in names)
+    assert histories["%stack.0[2]"].at(1).word.tolist() == LANES.tolist()
+
+
+def test_code_with_no_vector_instruction_uses_every_lane():
+    assert run("s_nop 0", exec=1).utilisation == 1
+
+
+@pytest.mark.parametrize("wave", range(3))
+def test_a_traced_wave_has_its_own_values_and_findings(wave):
+    code = """v_readfirstlane_b32 s4, v0
+        s_cmp_eq_u32 s4, 64
+        s_cbranch_scc0 on
+        ds_write_b32 v0, v0
+        on:
+        v_add_u32 v1, 1, v0"""
+    trace = lab.launch(declared_kernel(code), grid=1, block=192, trace=wave).trace
+    assert (trace["s4"], trace["v1"].tolist()) == (64 * wave, (LANES + 64 * wave + 1).tolist())
+    assert len(trace.findings) == (wave == 1)
+
+
+@pytest.mark.parametrize(("code", "ending"), [
+    ("s_cmp_eq_u32 0, 0\ns_cbranch_scc1 x\ns_nop 0\nx:\ny: s_nop 0", "The jump is taken."),
+    ("s_cmp_eq_u32 0, 1\ns_cbranch_scc1 x\nx:", "if SCC is 1."),
+    ("s_nop 0\nv_add_co_u32 v1, vcc, 1, v0", "The result goes to v1 in all 64 lanes."),
+    ("s_nop 0\nv_writelane_b32 v0, 1, 2", "whether or not that lane is active."),
+])  # fmt: skip
+def test_how_the_sentence_of_the_second_step_ends(code, ending):
+    assert run(code, {"v0": 0}).sentence(1).endswith(ending)

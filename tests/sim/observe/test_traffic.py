@@ -20,6 +20,8 @@ from amdgpu_lab.sim.observe.traffic import traffic_of
         ("s_load_dword s2, s[0:1], 0", 0, []),
         ("scratch_store_dwordx2 v0, v[0:1], off", 8, [(4, 4, 256)] * 2),
         ("scratch_store_dword v0, v1, off", 4 * LANES, [(64, 4, 256)]),
+        ("scratch_store_short v0, v1, off", 2 * (LANES % 2), [(4, 2, 128)]),
+        ("scratch_store_dword v0, v1, off", 4 * (LANES // 32), [(4, 4, 256)]),
         ("ds_write_b32 v0, v1", 4 * LANES, [(2, 2, 256)]),
         ("ds_write_b32 v0, v1", 8 * LANES, [(4, 2, 256)]),
         ("ds_read_b32 v2, v0", 128 * LANES, [(64, 2, 256)]),

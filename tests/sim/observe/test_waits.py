@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from snippets import LANES, run
+from snippets import LANES, ONE_POINTER, declared_kernel, run
 
 import amdgpu_lab as lab
 
@@ -97,6 +97,13 @@ CASES = """
     gfx900:  load | global_load_short_d16_hi v2, v[0:1], off
     gfx900:  ds | !global_load_short_d16_hi v2, v[0:1], off
     gfx900:  load | !global_load_dword v2, v2, s[0:1]
+    gfx900:  load | load3 | vmcnt(1) | !v_mov_b32 v3, 0
+    gfx900:  ds | !write
+    gfx900:  load | vmcnt(0) | ds | vmcnt(0) | !write
+    gfx900:  load | lgkmcnt(0) | !v_cmp_eq_u32_e64 s[2:3], v2, v2
+    gfx900:  scalar | s_add_u32 s8, s0, s0 | !v_cmp_eq_u32_e64 s[2:3], v6, v6
+    gfx900:  load | flat_lds3 | flat_load_dword v11, v[0:1] | vmcnt(1) | use
+    gfx1030: flat_both | vmcnt(0) | !use
     gfx900:  load | !return
     gfx900:  load | load3 | vmcnt(1) | !return
     gfx900:  scalar | vmcnt(0) | !return
@@ -240,3 +247,16 @@ def test_the_table_of_waits_knows_that_a_flat_load_of_lds_keeps_no_order():
     table = lab.waits(run(code, {"v4": 0, "v5": SHARED}))
     assert table["waits for"].tolist() == [SHORT["ds3"]]
     assert table["still in flight"].tolist() == [2]
+
+
+def test_only_the_wave_that_comes_early_is_reported():
+    code = """s_load_dword s4, s[0:1], 0
+        v_readfirstlane_b32 s5, v0
+        s_cmp_eq_u32 s5, 64
+        s_cbranch_scc1 on
+        s_waitcnt 0
+        on:
+        v_mov_b32 v1, s4"""
+    kernel = declared_kernel(code, **ONE_POINTER)
+    (finding,) = lab.launch(kernel, [np.zeros(1)], grid=1, block=192).findings
+    assert (finding.wave, len(finding.lanes)) == (1, 64)

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from snippets import ONE_POINTER, declared_kernel, run
+from snippets import ONE_POINTER, declared_kernel, in_waves, run
 
 import amdgpu_lab as lab
 from amdgpu_lab.errors import TrapError
@@ -164,3 +164,76 @@ def test_an_argument_that_points_to_lds_takes_a_size_from_zero_up():
     for size in -1, True, 1.0:
         with pytest.raises(lab.LabError, match="points to LDS"):
             lab.launch(kernel, [size], **ONE_WAVE)
+
+
+@pytest.mark.parametrize(("mcpu", "size"), [("gfx900", 64), ("gfx1030", 32)])
+def test_exec_is_a_mask_of_the_wave_size_or_a_bool_for_each_lane(mcpu, size):
+    function = lab.parse("s_nop 0", mcpu=mcpu)
+    top, third = 1 << size - 1, np.arange(size) == 2
+    for given, expected in ((-top, top), (2 * top - 1, 2 * top - 1), (third, 4)):
+        assert lab.simulate(function, exec=given).exec_before[0] == expected
+    for given in (-top - 1, 2 * top, third[1:], third.astype(int)):
+        with pytest.raises(lab.LabError, match=f"at most {size} bits"):
+            lab.simulate(function, exec=given)
+    name = "s[0:1]" if size == 64 else "s0"
+    assert lab.simulate(function, {name: third})[name] == 4
+
+
+def test_a_block_with_fewer_axes_than_its_grid_is_one_deep_in_the_others():
+    assert lab.launch(in_ir(""), grid=(2, 3), block=64).waves == 6
+
+
+@pytest.mark.parametrize(
+    "sizes", [{"grid": 1}, {"block": 1}, {"grid": 1, "global_size": 1, "block": 1}]
+)
+def test_each_size_is_given_once(sizes):
+    with pytest.raises(lab.LabError, match="or else grid and block"):
+        lab.launch(in_ir(""), **sizes)
+
+
+def test_the_one_kernel_of_a_module_is_launched_and_a_lone_function_simulated():
+    text = """define amdgpu_kernel void @k() { ret void }
+        define i32 @f(i32 %x, ptr addrspace(1) %p) {
+          %n = load i32, ptr addrspace(1) %p
+          %r = add i32 %x, %n
+          ret i32 %r
+        }"""
+    module, table = lab.parse(text, mcpu="gfx900"), lab.buffer([5, 6])
+    assert lab.launch(module, **ONE_WAVE).kernel.name == "k"
+    assert lab.simulate(module["f"], {"%x": 1, "%p": table}).result[0] == 6
+    assert lab.simulate(module["f"], {"%p": table}).undefined_lanes("%r") == 2**64 - 1
+    with pytest.raises(lab.LabError, match="%n is not an argument"):
+        lab.simulate(module["f"], {"%n": 1})
+    with pytest.raises(lab.LabError):
+        lab.simulate(module)
+
+
+def test_a_fault_that_every_wave_has_is_one_finding_with_a_count():
+    code = "s_mov_b32 s9, 2\nagain:\nds_write_b32 v0, v0 offset:4096\ns_sub_u32 s9, s9, 1\n"
+    kernel = declared_kernel(code + "s_cbranch_scc0 again")
+    (finding,) = lab.launch(kernel, **ONE_WAVE).findings
+    assert finding.count == 3
+
+
+@pytest.mark.parametrize(("mcpu", "is_found"), [("gfx803", True), ("gfx1010", False)])
+def test_vcc_must_be_reserved_only_before_gfx10(mcpu, is_found):
+    kernel = declared_kernel(
+        "s_mov_b32 vcc_lo, 0", mcpu, reserve_vcc=0, reserve_flat_scratch=0, reserve_xnack_mask=0
+    )
+    assert bool(lab.launch(kernel, **ONE_WAVE).findings) == is_found
+
+
+def test_gfx12_has_the_wave_within_its_group_in_ttmp8():
+    (got,), _ = in_waves("v_mov_b32 v1, ttmp8", {1: np.zeros((3, 32))}, [1], "gfx1200")
+    assert (got[:, 0] >> 25 & 31).tolist() == [0, 1, 2]
+
+
+def test_the_arguments_and_the_queue_cannot_be_written():
+    for field in ("kernarg_segment_ptr", "queue_ptr", "dispatch_ptr"):
+        code = "v_mov_b32 v1, 0\nglobal_store_dword v1, v1, s[0:1]"
+        kernel = declared_kernel(code, **{f"user_sgpr_{field}": 1})
+        assert lab.launch(kernel, **ONE_WAVE).findings
+
+
+def test_a_list_of_numbers_from_zero_up_is_unsigned_if_it_must_be():
+    assert lab.buffer([0, 1 << 31]).array.dtype == np.uint32

@@ -86,6 +86,7 @@ class Order:
         self._mark(self._released, waves)
         firsts = np.unique(waves // self.group_waves) * self.group_waves
         mates = (firsts[:, None] + np.arange(self.group_waves)).ravel()
+        mates = np.setdiff1d(mates, waves)  # A wave must still wait for its own accesses.
         self._released_with_group[:, mates] = self._passed[:, mates]
 
     def hear(self, waves: Array, stamps: Word | int) -> None:
