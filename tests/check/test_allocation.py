@@ -201,3 +201,91 @@ def test_a_register_with_a_fixed_job_is_off_limits():
     body = f"bb.0:\n  %0:sreg_32 = S_MOV_B32 1\n  {USE.format('%0')}"
     before = lab.parse(mir_file(body, header=header), mcpu="gfx900")
     assert "kept for the stack pointer" in lab.check_allocation(before, {"0": "$sgpr32"}).problem
+
+
+def diamond(start, left, right, end):
+    branch = "S_CBRANCH_VCCNZ %bb.2, implicit undef $vcc"
+    return f"{start}\n{branch}\nbb.1:\n{left}\nS_BRANCH %bb.3\nbb.2:\n{right}\nbb.3:\n{end}"
+
+
+MOVE, SPOIL = "$vgpr1 = COPY $vgpr0", "$vgpr0 = IMPLICIT_DEF"
+
+
+@pytest.mark.parametrize(
+    ("left", "right", "read", "is_right"),
+    [
+        (MOVE, MOVE, "$vgpr1", True),
+        (MOVE, "", "$vgpr0", True),
+        (MOVE, "", "$vgpr1", False),
+        ("", MOVE, "$vgpr1", False),
+        (SPOIL, "", "$vgpr0", False),
+        ("", SPOIL, "$vgpr0", False),
+    ],
+)
+def test_a_value_must_arrive_on_both_paths(left, right, read, is_right):
+    before = diamond(MAKE.format("%0:vgpr_32"), "", "", USE.format("%0"))
+    after = diamond(MAKE.format("$vgpr0"), left, right, USE.format(read))
+    assert bool(lab.check_allocation(body_of(before), body_of(after))) == is_right
+
+
+@pytest.mark.parametrize("change", ["", ADD.format("%0", "%0")])
+def test_a_value_can_be_computed_again_in_a_later_block_only_from_the_same_inputs(change):
+    start = f"{MAKE.format('%0:vgpr_32')}\n%1:vgpr_32 = V_NOT_B32_e32 %0, implicit $exec"
+    before = f"{start}\n{change}\nbb.1:\nS_ENDPGM 0, implicit %0, implicit %1"
+    after = f"""{MAKE.format("$vgpr0")}
+        {change.replace("%0", "$vgpr0")}
+        bb.1:
+        $vgpr1 = V_NOT_B32_e32 $vgpr0, implicit $exec
+        S_ENDPGM 0, implicit $vgpr0, implicit $vgpr1"""
+    assert bool(lab.check_allocation(body_of(before), body_of(after))) == (not change)
+
+
+@pytest.mark.parametrize(("flag", "is_right"), [("undef", True), ("", False)])
+def test_an_undef_write_of_one_part_gives_up_the_other(flag, is_right):
+    before = f"{MAKE.format('%0:vreg_64')}\n{flag} %0.sub0 = COPY $vgpr4\n{USE.format('%0')}"
+    after = f"{MAKE.format('$vgpr0_vgpr1')}\n{USE.format('$vgpr4_vgpr5')}"
+    assert bool(lab.check_allocation(body_of(before), body_of(after))) == is_right
+
+
+@pytest.mark.parametrize(
+    ("saved", "read", "is_right"), [(1, 0, True), (0, 0, False), (1, 2, False)]
+)
+def test_a_lane_holds_what_was_last_put_in_it(saved, read, is_right):
+    after = f"""{MAKE.format("$sgpr4")}
+        $vgpr9 = SI_SPILL_S32_TO_VGPR $sgpr4, 0, undef $vgpr9
+        $vgpr9 = SI_SPILL_S32_TO_VGPR $sgpr9, {saved}, $vgpr9
+        $sgpr5 = SI_RESTORE_S32_FROM_VGPR $vgpr9, {read}
+        {USE.format("$sgpr5")}"""
+    before = f"{MAKE.format('%0:sgpr_32')}\n{USE.format('%0')}"
+    assert bool(lab.check_allocation(body_of(before), body_of(after))) == is_right
+
+
+@pytest.mark.parametrize(
+    ("switch", "is_right"),
+    [
+        ("$sgpr8_sgpr9 = S_OR_SAVEEXEC_B64 -1, implicit-def $exec, implicit-def $scc, "
+         "implicit $exec", True),
+        ("$sgpr8_sgpr9 = S_MOV_B64 $exec\n$exec = S_MOV_B64 -1", True),
+        ("$sgpr8_sgpr9 = S_MOV_B64 $exec\n$exec = S_MOV_B64 -2", False),
+        ("$sgpr8_sgpr9 = S_MOV_B64 $exec\n$sgpr4_sgpr5 = S_MOV_B64 -1", False),
+        ("$exec = S_MOV_B64 -1", False),
+    ],
+)  # fmt: skip
+def test_exec_may_be_turned_on_round_a_copy_if_it_is_kept_in_the_place_for_that(switch, is_right):
+    header = "machineFunctionInfo: { sgprForEXECCopy: '$sgpr8_sgpr9' }"
+    lines = [MAKE.format("$vgpr0"), switch, MOVE, "$exec = S_MOV_B64 $sgpr8_sgpr9"]
+    before, after = (
+        lab.parse(mir_file(indented(f"bb.0:\n{body}"), header=header), mcpu="gfx900")[0]
+        for body in (VALUE, "\n".join([*lines, USE.format("$vgpr1")]))
+    )
+    assert bool(lab.check_allocation(before, after)) == is_right
+
+
+def test_a_reserved_register_that_the_original_names_is_no_mistake():
+    code = f"$ttmp0 = COPY $sgpr4\n{VALUE}"
+    assert lab.check_allocation(body_of(code), {"%0": "$vgpr0"})
+
+
+def test_debug_values_are_passed_over():
+    after = held_in("$vgpr0", "DBG_VALUE $vgpr7, $noreg")
+    assert lab.check_allocation(body_of(VALUE), body_of(after))

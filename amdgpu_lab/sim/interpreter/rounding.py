@@ -94,12 +94,16 @@ def flags_of(run: Run) -> set[str]:
     return {*run.instruction.flags, *implied}
 
 
-def may_flush(run: Run, type: Type) -> bool:
+def _denormal_modes(run: Run, type: Type) -> set[str]:
     attributes = run.function.signature.attributes
     mode = attributes.get("denormal-fp-math", "ieee")
     if type.scalar.kind in ("float", "bfloat"):  # A bfloat is worked on as a float.
         mode = attributes.get("denormal-fp-math-f32", mode)
-    return set(mode.split(",")) != {"ieee"} or "denormal_fpenv" in attributes
+    return {"dynamic"} if "denormal_fpenv" in attributes else set(mode.split(","))
+
+
+def may_flush(run: Run, type: Type) -> bool:
+    return _denormal_modes(run, type) != {"ieee"}
 
 
 def bounds(value: Bits, type: Type) -> tuple[Array, Array]:
@@ -117,18 +121,21 @@ def is_anything(low: Array, high: Array) -> Array:
 
 def _with_zeros(run: Run, low: Array, high: Array, type: Type) -> tuple[Array, Array]:
     """A denormal may count as zero, and with nsz one zero is as good as the other."""
-    takes_zeros = NEVER
+    takes_minus = takes_plus = (low <= 0) & (high >= 0) if "nsz" in flags_of(run) else NEVER
     if may_flush(run, type):
         tiny = float(limits_of(type).tiny)
-        takes_zeros = (low < tiny) & (high > -tiny) & ((low != 0) | (high != 0))
-    if "nsz" in flags_of(run):
-        takes_zeros = takes_zeros | ((low <= 0) & (high >= 0))
-    if not takes_zeros.any():
-        return low, high
-    zero = np.zeros(1)
-    return np.where(takes_zeros, least(low, -zero), low), np.where(
-        takes_zeros, greatest(high, zero), high
-    )
+        is_small = (low < tiny) & (high > -tiny)
+        negative, positive = is_small & (low < 0), is_small & (high > 0)
+        if "nsz" in flags_of(run):
+            negative = positive = negative | positive
+        elif _denormal_modes(run, type) & {"positive-zero", "dynamic"}:
+            positive = positive | negative
+        takes_minus, takes_plus = takes_minus | negative, takes_plus | positive
+    for zero, where in (-np.zeros(1), takes_minus), (np.zeros(1), takes_plus):
+        if where.any():
+            low = np.where(where, least(low, zero), low)
+            high = np.where(where, greatest(high, zero), high)
+    return low, high
 
 
 def operand_bounds(run: Run, value: Bits, type: Type) -> tuple[Array, Array]:

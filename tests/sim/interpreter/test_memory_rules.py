@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from oracle import needs_llc
-from validating import GLOBAL, LDS, STACK
+from validating import GLOBAL, LDS, STACK, function
 
 import amdgpu_lab as lab
 
@@ -47,6 +47,19 @@ def launched(body, data=None):
          f"call void @llvm.memset({STACK} align 8 %q, i8 0, i32 4, i1 false)", "not aligned to 8"),
         ("%big = alloca i8, i32 65536, addrspace(5)", "larger than any stack"),
         (f"%x = cmpxchg {STACK} %slot, i32 0, i32 1 monotonic monotonic", "whether it swaps"),
+        (f"%q = getelementptr i8, {STACK} %slot, i32 4; "
+         f"call void @llvm.memmove({STACK} %slot, {STACK} align 8 %q, i32 4, i1 false)",
+         "not aligned to 8"),
+        (f"%q = getelementptr inbounds [{1 << 30} x i8], {LDS} @shared, i32 4; "
+         f"%v = load i8, {LDS} %q", "poison"),
+        (f"%f = addrspacecast {STACK} %slot to ptr; %s = addrspacecast ptr %f to {LDS}; "
+         f"store i8 0, {LDS} %s", "poison"),
+        (f"%q = call nonnull {LDS} @llvm.ptrmask({LDS} null, i32 -1); %v = load i8, {LDS} %q",
+         "poison"),
+        (f"%v = load i32, {GLOBAL} %own, !range !{{i32 0, i32 63}}; %q = udiv i32 1, %v",
+         "poison"),
+        ("%d = call <4 x i32> @llvm.ssa.copy(<4 x i32> zeroinitializer); "
+         "%v = call i32 @llvm.amdgcn.s.buffer.load(<4 x i32> %d, i32 6, i32 0)", "not aligned"),
         ("call void @llvm.assume(i1 false)", "does not hold"),
         ("%v = call i32 @llvm.amdgcn.readlane(i32 %id, i32 64)", "no such lane"),
         ("%v = call i32 @llvm.amdgcn.writelane(i32 1, i32 64, i32 %id)", "no such lane"),
@@ -84,6 +97,13 @@ LANES = np.arange(64)
         (f"store i56 u0x07060504030201, {STACK} %slot; "
          f"%q = getelementptr i8, {STACK} %slot, i32 3; "
          f"%v = load i32, {STACK} %q, align 1", 0x07060504),
+        (f"store i64 u0x0807060504030201, {STACK} %slot; %q = getelementptr i8, {STACK} %slot, "
+         f"i32 1; call void @llvm.memmove({STACK} %q, {STACK} %slot, i32 6, i1 false); "
+         f"%r = getelementptr i8, {STACK} %slot, i32 4; %v = load i32, {STACK} %r", 0x08060504),
+        (f"%a = alloca i32, addrspace(5); %b = alloca i32, addrspace(5); %x = ptrtoint {STACK} %a "
+         f"to i32; %y = ptrtoint {STACK} %b to i32; %v = sub i32 %y, %x", 4),
+        (f"store {{i32, i32}} {{i32 1, i32 2}}, {STACK} %slot; %f = addrspacecast {STACK} %slot to "
+         "ptr; %s = load {i32, i32}, ptr %f; %v = extractvalue {i32, i32} %s, 1", 2),
         (f"store i32 0, {STACK} %slot; %n = and i32 %id, 3; "
          f"call void @llvm.memset({STACK} %slot, i8 1, i32 %n, i1 false); "
          f"%v = load i32, {STACK} %slot", np.resize([0, 1, 0x101, 0x10101], 64)),
@@ -150,6 +170,14 @@ def buffer(stride, records):
          "i32 %at, i32 0, i32 0)", LANES * (LANES < 10)),
         (buffer(8, 5) + "%v = call i32 @llvm.amdgcn.struct.ptr.buffer.load(ptr addrspace(8) %d, "
          "i32 %id, i32 4, i32 0, i32 0)", (2 * LANES + 1) * (LANES < 5)),
+        (buffer(0, 44) + "%f = addrspacecast ptr addrspace(8) %d to ptr addrspace(7); "
+         "%q = getelementptr i32, ptr addrspace(7) %f, i32 %id; "
+         "%w = load {i32, i32}, ptr addrspace(7) %q; %v = extractvalue {i32, i32} %w, 1",
+         (LANES + 1) * (LANES < 10)),
+        (buffer(8196, 1) + "%v = call i32 @llvm.amdgcn.struct.ptr.buffer.load(ptr addrspace(8) %d, "
+         "i32 %id, i32 12, i32 0, i32 0)", 3 * (LANES < 1)),
+        (buffer(0, 2**31) + "%v = call i32 @llvm.amdgcn.raw.ptr.buffer.load(ptr addrspace(8) %d, "
+         "i32 %at, i32 0, i32 0)", LANES),
         (buffer(0, 40) + "%f = addrspacecast ptr addrspace(8) %d to ptr addrspace(7); "
          "%q = getelementptr i32, ptr addrspace(7) %f, i32 %id; %v = load i32, ptr addrspace(7) %q",
          LANES * (LANES < 10)),
@@ -158,6 +186,33 @@ def buffer(stride, records):
 def test_a_buffer_gives_zero_beyond_its_records(body, wanted):
     data, _ = launched(f"{body}; call void @llvm.amdgcn.s.barrier(){STORED}")
     assert data.tolist() == wanted.tolist()
+
+
+@pytest.mark.parametrize(
+    "flags", ["i16 -32768, i64 64, i32 159744", "i16 16384, i64 64, i32 159744",
+              f"i16 0, i64 64, i32 {1 << 23}", f"i16 0, i64 64, i32 {1 << 30}"]
+)  # fmt: skip
+def test_a_buffer_that_is_not_plain_is_reported(flags):
+    body = f"""%d = call ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc({GLOBAL} %p, {flags})
+        %v = call i32 @llvm.amdgcn.raw.ptr.buffer.load(ptr addrspace(8) %d, i32 0, i32 0, i32 0)"""
+    assert "not simulated in IR" in launched(body)[1].findings[0].cause
+
+
+@pytest.mark.parametrize(("stored", "verdict"), [(0x1FFF, "same"), (0x2000, "cannot tell")])
+def test_an_odd_width_may_be_loaded_only_if_the_spare_bits_are_clear(stored, verdict):
+    body = f"%s = alloca i16, addrspace(5); store i16 {stored}, {STACK} %s; "
+    loads = function("i13 @f()", body + f"%v = load i13, {STACK} %s; ret i13 %v")
+    assert lab.validate(loads, function("i13 @f()", "ret i13 -1")).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("number", "verdict"), [(0x1005, "same"), (0xF005, "same"), (0x0005, "different")]
+)
+def test_the_spare_bits_of_a_stored_odd_width_may_be_anything(number, verdict):
+    head = f"void @f({GLOBAL} %p)"
+    odd = function(head, f"store i13 -4091, {GLOBAL} %p; ret void")
+    whole = function(head, f"store i16 {number}, {GLOBAL} %p; ret void")
+    assert lab.validate(odd, whole).verdict == verdict
 
 
 PROGRAMS = {
@@ -212,10 +267,10 @@ PROGRAMS = {
 @needs_llc
 @pytest.mark.parametrize("name", PROGRAMS)
 def test_a_program_agrees_with_its_code_and_not_with_another_result(name):
-    function = lab.parse(PROGRAMS[name], mcpu="gfx900")["f"]
-    result = lab.validate(function)
+    program = lab.parse(PROGRAMS[name], mcpu="gfx900")["f"]
+    result = lab.validate(program)
     assert result.verdict == "same", result.reason
     head, _, tail = PROGRAMS[name].rpartition("ret ")
     type = tail.split()[0]
     other = lab.parse(f"{head}ret {type} zeroinitializer }}", mcpu="gfx900")["f"]
-    assert lab.validate(function, other).verdict == "different"
+    assert lab.validate(program, other).verdict == "different"

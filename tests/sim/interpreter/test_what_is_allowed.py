@@ -59,9 +59,16 @@ def call(name, *operands, type="float", flags=""):
     return f"call {flags} {type} @llvm.{name}({', '.join(f'{type} {x}' for x in operands)})"
 
 
+def dot(a, b, c, d, addend, clamp="false"):
+    """a * b + c * d + addend."""
+    pairs = f"<2 x half> <half {a}, half {c}>, <2 x half> <half {b}, half {d}>"
+    return f"call float @llvm.amdgcn.fdot2({pairs}, float {addend}, i1 {clamp})"
+
+
 LOW_BITS = "and i8 undef, 3; "  # %0 is 0, 1, 2 or 3.
 ANY_FLOAT = "bitcast i32 undef to float; "
 ROUGH_THIRD = "fdiv float 1.0, 3.0, !fpmath !0; "
+NEAR_ZERO = ROUGH_THIRD + "fsub float %0, 0x3FD5555560000000; "
 SQUARE = "fmul contract float 4097.0, 4097.0; "  # Exactly, it is 1 more than the nearest float.
 INTEGERS = [
     (LOW_BITS + "or i8 %0, 9", [9, 11], [8, 13]),
@@ -95,6 +102,33 @@ INTEGERS = [
     ("call i8 @llvm.fshr(i8 poison, i8 1, i8 0)", POISON),
     ("call i8 @llvm.umin(i8 0, i8 poison)", POISON),
     ("select i1 undef, i8 4, i8 6", [4, 6], [5, 0]),
+    (LOW_BITS + "select i1 undef, i8 %0, i8 0", [0, 3], [4]),
+    (LOW_BITS + "select i1 undef, i8 0, i8 %0", [0, 3], [4]),
+    (LOW_BITS + "call range(i8 0, 2) i8 @llvm.umax(i8 %0, i8 0)", POISON),
+    ("insertvalue [2 x [2 x [2 x i8]]] zeroinitializer, i8 5, 1, 0, 1; "
+         "extractvalue [2 x [2 x [2 x i8]]] %0, 1, 0, 1", [5], [0]),
+    ("bitcast <2 x i16> <i16 1, i16 poison> to i32; trunc i32 %0 to i8", POISON),
+    ("call i32 @llvm.amdgcn.perm(i32 -1, i32 -1, i32 12); trunc i32 %0 to i8", [0], [255]),
+    ("call i32 @llvm.amdgcn.perm(i32 0, i32 0, i32 13); trunc i32 %0 to i8", [255], [0]),
+    (f"fcmp true float {NAN}, 1.0; fcmp true float 0.0, 1.0; and i1 %0, %1; zext i1 %2 to i8",
+         [1], [0]),
+    (f"fcmp false float {NAN}, 1.0; zext i1 %0 to i8", [0], [1]),
+    (ANY_FLOAT + "fcmp olt float %0, 1.0; zext i1 %1 to i8", [0, 1], [2]),
+    (ANY_FLOAT + "fcmp olt float 1.0, %0; zext i1 %1 to i8", [0, 1], [2]),
+    (f"call i1 @llvm.is.fpclass(float {SIGNALLING}, i32 1); zext i1 %0 to i8", [1], [0]),
+    (f"call i1 @llvm.is.fpclass(float {NAN}, i32 2); zext i1 %0 to i8", [1], [0]),
+    (f"call i1 @llvm.is.fpclass(float {DENORMAL}, i32 128); zext i1 %0 to i8", [1], [0]),
+    (f"call i1 @llvm.is.fpclass(float {DENORMAL}, i32 128); zext i1 %0 to i8", [0, 1], [2],
+         FLUSHING),
+    ("call i1 @llvm.is.fpclass(float 0.0, i32 64); zext i1 %0 to i8", [1], [0], FLUSHING),
+    ("call i1 @llvm.is.fpclass(float 0x3810000000000000, i32 256); zext i1 %0 to i8", [1], [0],
+         FLUSHING),
+    ("call <2 x half> @llvm.amdgcn.cvt.pkrtz(float 0x3E88000000000000, float 0.0); "
+         "bitcast <2 x half> %0 to i32; trunc i32 %1 to i8", [3], [2, 4]),
+    ("call i32 @llvm.amdgcn.cvt.pk.bf8.f32(float 57344.0, float 0.0, i32 0, i1 false); "
+         "trunc i32 %0 to i8", [0x7B], [0x7C]),
+    ("call <2 x i16> @llvm.amdgcn.cvt.pk.u16(i32 0, i32 0); bitcast <2 x i16> %0 to i32; "
+         "trunc i32 %1 to i8", [0], [255]),
     ("select i1 undef, i8 4, i8 poison", POISON),
     ("select i1 true, i8 4, i8 poison", [4], [0]),
     ("select i1 poison, i8 4, i8 4", POISON),
@@ -157,9 +191,32 @@ FLOATS = [
     (ROUGH_THIRD + "fmul float %0, -2.0", near(-2 / 3, -2, 2), near(-2 / 3, -4, 4)),
     (ROUGH_THIRD + "fneg float %0; " + call("fabs", "%1"), near(1 / 3, -2, 2), near(1 / 3, -4, 4)),
     (ROUGH_THIRD + call("copysign", "%0", "-0.0"), near(-1 / 3, -2, 2), [1 / 3]),
+    (NEAR_ZERO + call("fabs", "%1"), [0, 5e-8], [-3e-8, 1e-6]),
+    (ROUGH_THIRD + "fneg float %0; " + call("copysign", "%1", "1.0"), near(1 / 3, -2, 2), [0.3]),
+    *((ROUGH_THIRD + call(name, "%0"), ANYTHING) for name in ("sin", "amdgcn.fract", "amdgcn.rcp")),
+    (ROUGH_THIRD + call("pow", "%0", "2.0"), ANYTHING),
+    (ROUGH_THIRD + call("amdgcn.frexp.mant", "%0"), ANYTHING),
+    (NEAR_ZERO + call("minnum", "%1", "0.0"), [-0.0, 0.0, -5e-8], [5e-8]),
+    (NEAR_ZERO + "fneg nsz float %1", [-0.0, 0.0, 5e-8], [1e-6]),
+    (dot("2.0", "3.0", "4.0", "0.5", "1.0"), near(9, -5, 5), near(9, -8, 8)),
+    (dot("2.0", "-3.0", "4.0", "1.5", "0.125"), [0.125005, 0.124995], [0.125007, 0.124993]),
+    (dot("2.0", "3.0", "4.0", "0.5", "1.0", clamp="true"), ANYTHING),
+    (dot("2.0", "3.0", "4.0", "0xH0001", "1.0"), ANYTHING),
+    (dot("0xH1400", "0xH1400", "0xH1400", "0xH1400", "0.0"), ANYTHING),
+    (dot("2.0", "3.0", "4.0", "0.5", "0x4700000000000000"), ANYTHING),
+    (f"fmul float {DENORMAL}, -1.0", [-(2.0**-130), -0.0], [0.0], FLUSHING),
+    (f"fmul float {DENORMAL}, 1.0", [0.0], [-0.0], FLUSHING),
+    (f"fmul nsz float {DENORMAL}, 1.0", [0.0, -0.0], [-(2.0**-130)], FLUSHING),
+    (f"fneg float {DENORMAL}; fmul float %0, 1.0", [-0.0], [0.0], FLUSHING),
+    (f"fneg float {DENORMAL}; fmul float %0, 1.0", [-0.0, 0.0], [1e-45],
+         '"denormal-fp-math"="positive-zero"'),
+    ("shl i1100 -1, 1090; sitofp i1100 %0 to float", [-np.inf], [np.inf]),
+    ("call nofpclass(all) float @llvm.canonicalize(float 1.0)", POISON),
+    ('call float @llvm.experimental.constrained.fadd(float 1.0, float 2.0, metadata '
+         '!"round.tonearest", metadata !"fpexcept.ignore")', [3], near(3, 1)),
     (ROUGH_THIRD + "frem float 5.0, %0", ANYTHING),
-    (ROUGH_THIRD + "fsub float %0, 0x3FD5555560000000; fdiv float 1.0, %1", ANYTHING),
-    (ROUGH_THIRD + "fsub float %0, 0x3FD5555560000000; " + call("sqrt", "%1"), ANYTHING),
+    (NEAR_ZERO + "fdiv float 1.0, %1", ANYTHING),
+    (NEAR_ZERO + call("sqrt", "%1"), ANYTHING),
     ("fdiv arcp float 1.0, 3.0", near(1 / 3, -4, 4), near(1 / 3, -7, 7)),
     ("fdiv contract float 1.0, 3.0", near(1 / 3, -4, 4), near(1 / 3, -7, 7)),
     ("fdiv afn float 1.0, 3.0", near(1 / 3, -500, 500), near(1 / 3, -800, 800)),
@@ -273,6 +330,11 @@ DOUBLES = [
     (call("fma", "1.0e+200", "-1.0e+200", "1.0", type="double"), [-np.inf], [np.inf]),
     (call("fma", "1.0e+200", "-1.0e+200", INFINITY, type="double"), [np.inf], [np.nan]),
     (call("fma", "0x7FEFFFFFFFFFFFFF", "1.0", "1.0", type="double"), [LARGEST], [np.inf]),
+    # Halfway from the largest double to the next power of two rounds up, to infinity.
+    (call("fma", "0x7FEFFFFFFFFFFFFF", "1.0", "0x7C90000000000000", type="double"), [np.inf], [0]),
+    (call("fma", "0x7FEFFFFFFFFFFFFF", "1.0", "0x7C80000000000000", type="double"), [LARGEST], [0]),
+    (f"uitofp i1024 {2**1024 - 2**970} to double", [np.inf], [LARGEST]),
+    (f"uitofp i1024 {2**1024 - 2**970 - 1} to double", [LARGEST], [np.inf]),
     (call("fma", "-0.0", "1.0", "-0.0", type="double"), [-0.0], [0.0]),
     (call("amdgcn.rcp", "4.0", type="double"), [0.25 + 2e-8], [0.25 + 4e-8]),
     ("uitofp i64 9007199254740993 to double", [2**53], [2**53 + 2]),
@@ -283,7 +345,7 @@ DOUBLES = [
 @pytest.mark.parametrize(
     ("type", "case"),
     [
-        pytest.param(type, case, id=re.sub(r"call |float |@llvm.", "", case[0]))
+        pytest.param(type, case, id=re.sub(r"call |float |@llvm.", "", case[0])[:150])
         for type, cases in (("i8", INTEGERS), ("float", FLOATS), ("double", DOUBLES))
         for case in cases
     ],

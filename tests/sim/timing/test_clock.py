@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 import amdgpu_lab as lab
-from amdgpu_lab.sim.timing.caches import L1, L2, L3, MEMORY, Caches
+from amdgpu_lab.sim.timing.caches import L1, L2, L3, MEMORY, Caches, shares_of_levels
 from amdgpu_lab.sim.timing.clock import STATES, Clock
 from amdgpu_lab.sim.timing.costs import MATRIX, SCALAR, TRANSCENDENTAL, VECTOR, cost_of
 from amdgpu_lab.sim.timing.estimating import duration
-from amdgpu_lab.sim.timing.sample import Request
+from amdgpu_lab.sim.timing.sample import SCRATCH, Request
 from amdgpu_lab.target.gpus import GPU
 
 # A line of 64 bytes takes 2 cycles of L2, 4 of L3 and 8 of memory.
@@ -77,6 +77,7 @@ def played(code, mcpu="gfx900", requests=None, waves=1, groups=(1, 1), weight=1)
 
 
 ADD, LOAD = "v_add_f32 v0, v1, v2", "global_load_dword v3, v[0:1], off"
+FAR_APART = Request(0, tuple(range(10, 26)), 256)
 
 
 def test_a_result_is_waited_for_only_by_what_reads_it():
@@ -200,3 +201,64 @@ def test_durations():
     assert list(map(duration, [1.234, 1, 0.01234, 1e-3, 5e-7])) == [
         "1.23 s", "1 s", "12.3 ms", "1 ms", "0.5 µs"
     ]  # fmt: skip
+
+
+class Lines:
+    """Stands in for a sample: each work-group reads these lines of array 1, and some scratch."""
+
+    line = 64
+
+    def __init__(self, *groups):
+        self.groups = groups
+
+    def lines_of(self, position):
+        lines = dict.fromkeys(self.groups[position], 1)
+        return {(1, True): lines, (SCRATCH, True): dict.fromkeys(range(999), 1)}
+
+
+@pytest.mark.parametrize(
+    ("size", "neighbour", "in_l3", "in_memory"),
+    [
+        # 256 work-groups ask for 64 KiB in all. L2 holds 4 KiB, and L3 16.
+        (64, [8, 9], 0, 1),
+        (256, [8, 9], 0, 1),
+        (4, [8, 9], 0, 0),
+        (8, [0, 1, 2, 3], 1 / 8, 0),
+        (8, [8, 9], 1 / 8 + 7 / 8 * 1 / 2, 0),
+        (16, [8, 9], 1 / 4 + 3 / 4 * 3 / 4, 0),
+        (32, [0, 1, 2, 3], 0, 1 / 2),
+        (32, [0, 9], 1 / 2 * 3 / 4 * (7 / 8 - 1 / 2), 1 / 2 + 1 / 2 * 3 / 4 * 1 / 2),
+    ],
+)
+def test_the_share_of_an_array_that_each_level_serves(size, neighbour, in_l3, in_memory):
+    sample = Lines([0, 1, 2, 3], neighbour, [0, 1, 2, 3, 4])
+    shares = shares_of_levels(sample, range(1, 2), 256, [0, size << 10], TOY)
+    assert shares == {(1, True): pytest.approx((in_l3, in_memory))}
+
+
+def test_a_unit_of_two_has_twice_the_cache_and_takes_at_most_64_bytes_a_cycle_for_each():
+    gpu = replace(TOY, l2_bandwidth=9999, gigahertz=2.0)
+    caches = Caches(gpu, 64, {}, 2, 3)
+    for line in [1, 2, 3, 4, 1, 5, 2]:
+        caches.serve(Request(0, (line,), 64), 0, 1, 0)
+    assert (caches.lines[L2], caches.busy[L2]) == (6, 3)
+
+
+def test_waits_one_after_another_each_see_the_loads_that_are_left():
+    requests = {n: Request(0, (n,), 64) for n in range(3)}
+    waits = "; ".join(f"s_waitcnt vmcnt({n}); s_nop 0" for n in (2, 0))
+    clock, _ = played(f"{LOAD}; {LOAD}; {LOAD}; {waits}", requests=requests | {2: FAR_APART})
+    assert clock.cycles == 8 + 16 + 16 * 2 + 300 + 2 * 4
+
+
+def test_a_flat_access_that_reaches_lds_takes_its_cycles():
+    flat = "flat_load_dword v3, v[0:1]; s_waitcnt 0"
+    assert played(flat, requests={0: Request(32)})[0].busy == {"LDS": 32}
+    assert played(flat, requests={0: Request(0, (1,), 64)})[0].busy == {}
+    assert played("ds_swizzle_b32 v0, v1 offset:0")[0].busy == {"LDS": 1}
+
+
+def test_each_instruction_goes_to_its_own_unit():
+    """The cycles are an average over the four SIMDs."""
+    assert played(f"{ADD}; s_mov_b32 s0, 0; {ADD}")[0].busy == {VECTOR: 2, SCALAR: 1}
+    assert played(f"s_mov_b32 s0, 0; {ADD}")[0].busy == {VECTOR: 1, SCALAR: 1}

@@ -73,3 +73,30 @@ def test_each_turn_of_a_loop_has_the_conflicts_of_its_own_addresses():
     code = """s_mov_b32 s6, 2; again: v_lshlrev_b32 v1, s6, v0; ds_write_b32 v1, v0
         s_add_u32 s6, s6, 1; s_cmp_lt_u32 s6, 5; s_cbranch_scc1 again"""
     assert [each.lds_cycles for _, each in estimate(code)._sample.streams[0] if each] == [2, 4, 8]
+
+
+def test_a_processor_of_rdna_is_two_compute_units():
+    """The RX 7900 XTX has 96 of them, so the 49th work-group is the first to share."""
+    assert [estimate("s_nop 0", "gfx1100", count).resident for count in (48, 49)] == [1, 2]
+    assert [estimate("s_nop 0", "gfx1030", count).resident for count in (40, 41)] == [1, 2]
+
+
+def test_the_figures_for_a_wave_and_for_the_launch_are_scaled_from_those_that_were_played():
+    code = ADDRESS.format(shift=2) + "v_lshl_add_u32 v1, s2, 8, v1; s_nop 15; "
+    result = estimate(code + "global_store_dword v1, v0, s[4:5]", groups=64 * 100)
+    (nop,) = (cycles for each, cycles in result.by_instruction.items() if each.name == "S_NOP")
+    assert sum(nop) == pytest.approx(16 * 4)
+    assert result.cache_bytes == pytest.approx(64 * 100 * 256 + 100 * 64 * 64, rel=0.25)
+
+
+def test_each_wave_s_scratch_has_lines_of_its_own():
+    streams = estimate("scratch_store_b32 off, v0, off", "gfx1100", groups=4)._sample.streams
+    lines = [line for stream in streams for _, each in stream if each for line in each.lines]
+    assert len(lines) == len(set(lines)) == 4
+    assert {line * 128 >> 32 for line in lines} == {sample.SCRATCH}
+
+
+def test_code_after_a_long_loop_is_recorded_too(monkeypatch):
+    monkeypatch.setattr(sample, "_WINDOW", 30)
+    code = "s_mov_b32 s6, 100; again: s_sub_u32 s6, s6, 1; s_cbranch_scc0 again; "
+    assert estimate(code + "v_add_f32 v1, v0, v0").flops == 64
