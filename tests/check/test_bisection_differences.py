@@ -5,7 +5,7 @@ import pytest
 
 import amdgpu_lab as lab
 from amdgpu_lab.errors import AssumptionWarning
-from amdgpu_lab.mir import build
+from amdgpu_lab.mir import Imm, build
 from amdgpu_lab.mir.pipeline import Pipeline
 from amdgpu_lab.views.passes.bisection import bisection_html
 
@@ -378,3 +378,50 @@ def test_arguments_that_are_not_used_are_named():
             lab.bisect(chain(returning("i32", 1)), {}, **{name: 64})
     with pytest.raises(lab.LabError, match="a list of results"):
         lab.bisect(kernel(""), {})
+
+
+def test_lanes_that_are_off_at_the_end_still_count():
+    old, new = (assembly(f"v_mov_b32 v0, {n}; s_mov_b64 exec, 1") for n in (1, 2))
+    assert lab.bisect(chain(old, new), {}, exec=0b110).difference.lanes == (1, 2)
+
+
+def test_a_trap_names_the_lanes_that_reach_it():
+    old, new = assembly("v_mov_b32 v0, 1"), assembly("s_nop 0; s_mov_b64 exec, 6; s_trap 2")
+    assert lab.bisect(chain(old, new), {}).difference.lanes == (1, 2)
+
+
+def test_the_spare_bits_of_a_narrow_result_may_be_undefined():
+    old, keep_low_byte = returning("i8", 1), "V_PERM_B32_e64 undef $vgpr7, 1, 117835008,"
+    new = lab.parse(old.module.to_mir().replace("V_MOV_B32_e32 1,", keep_low_byte), mcpu="gfx900")[
+        0
+    ]
+    assert lab.bisect(chain(old, new), {}).verdict == "same"
+
+
+def test_a_function_s_own_lds_may_be_laid_out_anew():
+    def version(offset):
+        text = f"""--- |
+  @own = addrspace(3) global [2 x i32] poison
+  define i32 @f() {{ ret i32 0 }}
+...
+---
+name: f
+body: |
+  bb.0:
+    DS_WRITE_B32_gfx9 $vgpr1, $vgpr0, {offset}, 0, implicit $exec
+    SI_RETURN implicit $vgpr0
+...
+"""
+        return lab.parse(text, mcpu="gfx900")[0]
+
+    assert lab.bisect(chain(version(0), version(4)), {"v0": 1, "v1": 0}).verdict == "same"
+
+
+def test_of_two_stores_the_one_that_lost_its_lanes_is_shown():
+    other = "GLOBAL_STORE_DWORD_SADDR $vgpr1, $vgpr0, $sgpr0_sgpr1, 0, 0, implicit $exec"
+    old = kernel(f"{NONE_FROM_128}; $exec = S_MOV_B64 1; {other}; $exec = S_MOV_B64 -1")
+    new = old.copy()
+    list(new.instructions())[-3][1] = Imm(-3)
+    out = np.full(64, 999, np.uint32)
+    found = lab.bisect(chain(old, new), [out], global_size=64, local_size=64).difference
+    assert (found.lanes, found.step) == ((1,), 6)

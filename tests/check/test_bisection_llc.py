@@ -1,6 +1,7 @@
 """The bisector on the real llc: no blame for right code, and the right blame for a fault."""
 
 import json
+import re
 
 import numpy as np
 import pytest
@@ -147,3 +148,47 @@ def test_the_command_takes_registers(tmp_path, capsys):
     assert main([*command, "--exec", "1", "--json"]) == 0
     assert "pointer to scratch" in json.loads(capsys.readouterr().out)["caveats"][0]
     assert main([*command, "--global-size", "64"]) == 2
+
+
+KERNEL = """define amdgpu_kernel void @k(ptr addrspace(1) %p) {
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %own = getelementptr i32, ptr addrspace(1) %p, i32 %id
+  %v = xor i32 %id, 5
+  store i32 %v, ptr addrspace(1) %own
+  ret void
+}"""
+
+
+def on_a_launch(llvm):
+    sizes = {"global_size": 128, "local_size": 128}
+    out = np.zeros(128, np.uint32)
+    return lab.bisect(KERNEL, [out], mcpu="gfx900", llc_flags="-O0", llvm=llvm, **sizes)
+
+
+def test_on_a_launch_selection_is_held_to_the_ir_itself(faulty_llc):
+    """Every selector has this fault, so no other code could show it."""
+    result = on_a_launch(faulty_llc("*"))
+    assert (result.culprit, result.before.language) == ("amdgpu-isel", "ir")
+    assert result.difference.cause.startswith("Element 1 of argument 0 is 5, and was 4.")
+
+
+def test_on_a_launch_same_covers_the_ir_passes_and_selection():
+    result = on_a_launch(22)
+    assert (result.verdict, result.agreed[-1]) == ("same", "asm-printer")
+    assert "amdgpu-isel" in result.agreed
+    assert UNCOVERED not in result.reason
+
+
+def test_on_made_up_inputs_each_pass_that_changed_the_code_is_checked(faulty_llc):
+    right = lab.bisect(XOR, mcpu="gfx900", llc_flags="-O0")
+    assert (right.verdict, right.agreed[-1], right.skipped) == ("same", "asm-printer", {})
+    wrong = lab.bisect(XOR, mcpu="gfx900", llc_flags="-O0", llvm=faulty_llc("*"))
+    told = r"In lane \d+, the result should be 0, and is 1. The inputs: .*%a = 1; %b = 1."
+    assert re.fullmatch(told, wrong.difference.cause)
+
+
+@pytest.mark.parametrize(("space", "has_caveat"), [(5, True), (1, False)])
+def test_same_says_that_a_callers_scratch_is_not_compared(space, has_caveat):
+    source = XOR.replace("i32 %b)", f"i32 %b, ptr addrspace({space}) %p)")
+    result = lab.bisect(source, INPUTS, mcpu="gfx900", llc_flags="-O0")
+    assert any("pointer to scratch" in each for each in result.caveats) == has_caveat

@@ -240,3 +240,12 @@ def test_the_figures_are_those_that_llc_prints(tmp_path):
         figures = lab.compare(early, early).after.figures
         assert 0 <= found.after.figures["scratch"] - figures["scratch"] <= 4
         assert figures["spills"] == found.after.figures["spills"]
+
+
+def test_a_limit_that_holds_says_so():
+    assert repr(compare(require=["vgprs <= 100"])).endswith("vgprs <= 100: holds (VGPRs: 100)")
+
+
+def test_mir_shows_its_spills_without_comments():
+    function = lab.parse("S_NOP 0", mcpu="gfx900")
+    assert lab.compare(function, function).after.figures["spills"] == 0

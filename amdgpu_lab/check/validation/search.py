@@ -11,6 +11,7 @@ import numpy as np
 from ... import ir, mir
 from ...abi.conventions import leaves
 from ...errors import LabError, SimulationError, TrapError
+from ...sim.errors import StepLimitError
 from ...sim.interpreter import IRProgram
 from ...sim.interpreter.machine import TooLong
 from ...sim.interpreter.values import Bits, assembled, choose, flattened, held
@@ -141,7 +142,7 @@ class Reference:
                     break
         except LabError as error:
             place = f" (line {error.location.line})" if error.location else ""
-            cause = error.cause.partition(", going round")[0]  # The rest is a listing of the loop.
+            cause = error.summary if isinstance(error, StepLimitError) else error.cause
             return Validation(name, "cannot tell", cause + place, runs)
         if doubt or not runs:
             return Validation(

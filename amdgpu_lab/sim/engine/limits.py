@@ -25,7 +25,8 @@ def step_limit_error(limit: int, recent: list[Segment]) -> StepLimitError:
     )
     where = "going round this loop" if repeated else "here"
     return StepLimitError(
-        f"{function.name} was stopped after {limit:,} steps, {where}:\n" + "\n".join(shown),
+        f"{function.name} was stopped after {limit:,} steps",
+        place=f", {where}:\n" + "\n".join(shown),
         hint="check that something in the loop moves it toward its exit; "
         "if it is only long, pass a larger max_steps",
     )
@@ -39,7 +40,7 @@ def as_endless(error: StepLimitError, *, has_others: bool) -> StepLimitError:
     )
     if has_others:
         hint += ". If it waits for another wave, check that it does so by loading from memory"
-    return StepLimitError(error.cause, hint=hint)
+    return StepLimitError(error.summary, hint=hint, place=error.place)
 
 
 def check_max_steps(max_steps: int) -> None:
