@@ -6,9 +6,10 @@ The faults are cosmic-ray's (`pip install ".[mutation]"`). Each place in the cod
 is equally likely, type annotations aside. All work is done in copies of the checkout.
 
 The tests are first run once under coverage. A mutant then meets the tests that ran its line and,
-after those, the others that ran its file, quickest first, for `--seconds` of test time in all. So a
-survivor may be one that a slower test would have killed. `--coverage FILE` keeps the record of that
-first run, to be used again while the source is unchanged.
+after those, the others that ran its file, quickest first, for `--seconds` of test time in all. The
+survivors then meet the notebooks and the rest of the tests, which coverage cannot follow. One that
+is left may still be one that a slower test would have killed. `--coverage FILE` keeps the record of
+the first run, to be used again while the source is unchanged.
 """
 
 from __future__ import annotations
@@ -26,6 +27,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from queue import Queue
@@ -41,6 +43,7 @@ ROOT = Path(__file__).resolve().parents[1]
 FOLDERS = ["amdgpu_lab/sim", "amdgpu_lab/passes", "amdgpu_lab/check"]
 # The other tests mostly work in browsers and kernels, which coverage does not follow.
 TESTS = [f"tests/{name}" for name in "analysis backend check cli llvm passes sim".split()]
+WITH_NOTEBOOKS = "--nbval", "--nbval-current-env", "--dist=loadscope"
 MEMORY_LIMIT = 4 << 30  # A mutant can turn a small array into a vast one.
 
 
@@ -95,6 +98,8 @@ def copy_checkout(to: Path) -> Path:
 
 
 def pytest_in(copy: Path, *arguments: str, timeout: float | None = None) -> int:
+    """A run with a `timeout` has a limit on its memory too, under which no browser can start."""
+
     def limit_memory() -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_LIMIT, MEMORY_LIMIT))
 
@@ -105,20 +110,22 @@ def pytest_in(copy: Path, *arguments: str, timeout: float | None = None) -> int:
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
         timeout=timeout,
-        preexec_fn=limit_memory,
+        preexec_fn=limit_memory if timeout else None,
     ).returncode
+
+
+def reports_of(copy: Path, *arguments: str) -> list[dict]:
+    """What pytest says of each test that it runs."""
+    pytest_in(copy, "--report-log=report.jsonl", *arguments)
+    reports = map(json.loads, (copy / "report.jsonl").read_text().splitlines())
+    return [report for report in reports if report.get("when") == "call"]
 
 
 def measure(copy: Path, tests: list[str], jobs: int) -> dict:
     """The seconds that each passing test takes, and the tests that run each line of each file."""
-    options = "--cov=amdgpu_lab --cov-context=test --cov-report= --report-log=report.jsonl"
-    pytest_in(copy, *options.split(), f"-n={jobs}", "--dist=loadscope", *tests)
-    reports = map(json.loads, (copy / "report.jsonl").read_text().splitlines())
-    seconds = {
-        report["nodeid"]: report["duration"]
-        for report in reports
-        if report.get("when") == "call" and report["outcome"] == "passed"
-    }
+    options = "--cov=amdgpu_lab --cov-context=test --cov-report= --dist=loadscope"
+    reports = reports_of(copy, *options.split(), f"-n={jobs}", *tests)
+    seconds = {each["nodeid"]: each["duration"] for each in reports if each["outcome"] == "passed"}
     numbers = {test: number for number, test in enumerate(seconds)}
     data = coverage.CoverageData(str(copy / ".coverage"))
     data.read()
@@ -146,29 +153,61 @@ def tests_for(mutant: Mutant, record: dict, budget: float) -> list[str]:
     return chosen
 
 
+@contextmanager
+def applied(mutants: list[Mutant], copy: Path) -> Iterator[None]:
+    def write(path: str, source: str) -> None:
+        (copy / path).write_text(source)
+        # Python would take the old bytecode for a file of the same size and second of writing.
+        shutil.rmtree((copy / path).parent / "__pycache__", ignore_errors=True)
+
+    originals = {each.path: (copy / each.path).read_text() for each in mutants}
+    for mutant in mutants:
+        write(mutant.path, mutant.source)
+    try:
+        yield
+    finally:
+        for path, source in originals.items():
+            write(path, source)
+
+
 def is_killed(mutant: Mutant, tests: list[str], copy: Path, timeout: float) -> bool:
     (copy / "chosen.txt").write_text("\n".join(tests))
-    original = (copy / mutant.path).read_text()
-    (copy / mutant.path).write_text(mutant.source)
-    # Python would take the old bytecode for a file of the same size, written in the same second.
-    shutil.rmtree((copy / mutant.path).parent / "__pycache__", ignore_errors=True)
     try:
-        status = pytest_in(copy, "-x", "@chosen.txt", timeout=timeout)
+        with applied([mutant], copy):
+            status = pytest_in(copy, "-x", "@chosen.txt", timeout=timeout)
     except subprocess.TimeoutExpired:
         return True  # The mutant has an endless loop.
-    finally:
-        (copy / mutant.path).write_text(original)
-        shutil.rmtree((copy / mutant.path).parent / "__pycache__", ignore_errors=True)
     # pytest gives 4 when it cannot find a test, which is our mistake unless the import failed.
     if status == 4 and pytest_in(copy, "--collect-only", "@chosen.txt"):
         raise SystemExit("The record of coverage names tests that do not exist; remove it.")
     return status != 0
 
 
+def killed_by_the_rest(
+    survivors: list[Mutant], copy: Path, rest: list[str], jobs: int
+) -> Iterator[Mutant]:
+    """The slow tests run on many mutants at once. Those that fail then meet each one alone."""
+
+    def failures(mutants: list[Mutant], tests: list[str], workers: int = 0) -> set[str]:
+        with applied(mutants, copy):
+            reports = reports_of(copy, *WITH_NOTEBOOKS, f"-n={workers}", *tests)
+        # A cell needs those before it, so a notebook is run whole.
+        failed = (each["nodeid"] for each in reports if each["outcome"] == "failed")
+        return {name.partition("::Cell")[0] for name in failed}
+
+    while survivors:
+        together = list({each.path: each for each in survivors}.values())
+        survivors = [each for each in survivors if each not in together]
+        suspects = failures(together, rest, jobs)
+        if suspects and (suspects := suspects - failures([], sorted(suspects))):
+            yield from (each for each in together if failures([each], sorted(suspects)))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("folders", nargs="*", default=FOLDERS)
     parser.add_argument("--tests", nargs="+", default=TESTS)
+    parser.add_argument("--rest", nargs="+", default=["tests", "notebooks"], help="for survivors")
     parser.add_argument("--count", type=int, default=100)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--seconds", type=float, default=60, help="test time for each mutant")
@@ -190,16 +229,18 @@ def main() -> None:
             copy = idle.get()
             try:
                 tests = tests_for(mutant, record, options.seconds)
-                killed = is_killed(mutant, tests, copy, timeout=4 * options.seconds + 120)
+                return is_killed(mutant, tests, copy, timeout=4 * options.seconds + 120)
             finally:
                 idle.put(copy)
-            if not killed:
-                tqdm.write(f"survived {len(tests)} tests: {mutant}")
-            return killed
 
         with ThreadPoolExecutor(options.jobs) as pool:
-            killed = sum(tqdm(pool.map(attempt, sample), total=len(sample), disable=None))
-    print(f"{killed} of {len(sample)} mutants killed")
+            killed = list(tqdm(pool.map(attempt, sample), total=len(sample), disable=None))
+        survivors = [each for each, is_dead in zip(sample, killed, strict=True) if not is_dead]
+        rest = [*options.rest, *(f"--ignore={each}" for each in options.tests)]
+        late = list(killed_by_the_rest(survivors, copies[0], rest, options.jobs))
+    for mutant in survivors:
+        print(f"{'killed by the rest of the tests' if mutant in late else 'survived'}: {mutant}")
+    print(f"{sum(killed) + len(late)} of {len(sample)} mutants killed")
 
 
 if __name__ == "__main__":

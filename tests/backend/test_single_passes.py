@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from oracle import assert_same_as_llc, mir_file, needs_llc
+from oracle import assert_same_as_llc, llc, mir_file, needs_llc
 
 import amdgpu_lab as lab
 from amdgpu_lab.errors import PassError
@@ -186,3 +186,20 @@ def test_a_shift_by_the_last_vgpr_of_a_block_is_refused_on_gfx90a(amount):
     function = lab.parse(f"v_lshlrev_b64 v[0:1], v{amount}, v[2:3]", mcpu="gfx90a")[0]
     with pytest.raises(PassError, match="V_LSHLREV_B64"):
         lab.run_pass(function, "post-RA-hazard-rec")
+
+
+@needs_llc
+@pytest.mark.parametrize("spaces", ["!1", "!2", "!{!1, !2}"])
+def test_a_fence_waits_only_for_the_address_spaces_that_it_names(spaces):
+    source = f"""define void @f() {{
+          fence syncscope("agent") seq_cst, !mmra {spaces}
+          ret void }}
+        !1 = !{{!"amdgpu-synchronize-as", !"local"}}
+        !2 = !{{!"amdgpu-synchronize-as", !"global"}}"""
+    # llc cannot read the `mmra` that it prints, so both sides come from the IR.
+    before, after = (
+        lab.parse(llc(source, "-O0", f"-stop-{when}=si-memory-legalizer", language="ir"))[0]
+        for when in ("before", "after")
+    )
+    ours = lab.run_pass(before, "si-memory-legalizer").after
+    assert list(map(str, ours.instructions())) == list(map(str, after.instructions()))

@@ -281,6 +281,16 @@ splats:
     <n=|%vv1 = V_FMA_F64_e64 0, %vq0.sub2_sub3, 0, %vv9, 0, %vv9|%v3 = V_XOR_B32_e32 %vq0.sub1, %v8|%vv1 = COPY %vq0.sub0_sub1>
     S_ENDPGM 0, implicit %aq1<n:|, implicit %vv1|, implicit %v3|, implicit %vv1>
 
+a tuple from AGPRs in parts of two widths:
+  targets: gfx90a
+  code: |
+    %vv0 = COPY %aq0.sub0_sub1
+    %vv1 = COPY %aq0.sub2_sub3
+    %v2 = COPY %aq0.sub2
+    %v3 = COPY %aq0.sub3
+    %vq0 = REG_SEQUENCE %vv0, %subreg.sub0_sub1, <%vv1, %subreg.sub2_sub3|%v2, %subreg.sub2, %v3, %subreg.sub3>
+    GLOBAL_STORE_DWORDX4 %vv9, %vq0
+
 a double from two halves:
   code: |
     %v0 = V_MOV_B32_e32 <0|-1|1>

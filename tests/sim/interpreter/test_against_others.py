@@ -162,3 +162,11 @@ def test_the_exit_that_an_endless_loop_is_given_is_never_taken():
     }
     with pytest.raises(lab.LabError, match=r"steps|never end|going round"):
         lab.simulate(structured(function), {"%x": 77}, max_steps=2000)
+
+
+@pytest.mark.parametrize("name", AWKWARD)
+def test_the_structurizer_leaves_no_phi_of_one_value(name):
+    function = lab.parse(f"define i8 @f(i8 %x) {{\n{AWKWARD[name]}\n}}", mcpu="gfx900")[0]
+    flat = lab.run_pass(function, "structurizecfg").after
+    phis = [each for each in flat.instructions() if each.is_phi]
+    assert [phi for phi in phis if len(set(phi.operands) - {phi}) < 2] == []

@@ -27,6 +27,7 @@ def kernel(code="s_nop 0", mcpu="gfx900", metadata="", **fields):
         ("gfx900", "v_mov_b32 v7, 0", "v_mov_b32 v8, 0", {"next_free_vgpr": 8},
          "v8 is not the wave's: the kernel's descriptor asks for 8 VGPRs (next_free_vgpr)"),
         ("gfx900", "s_mov_b64 s[6:7], 0", "s_mov_b64 s[8:9], 0", {"next_free_sgpr": 9}, "9 SGPRs"),
+        ("gfx1100", "v_mov_b16 v7.h, 0", "v_mov_b16 v8.l, 0", {"next_free_vgpr": 8}, "8 VGPRs"),
         ("gfx908", "v_accvgpr_write_b32 a3, 0", "v_accvgpr_write_b32 a4, 0", {"next_free_vgpr": 4},
          "4 AGPRs"),
         ("gfx90a", "v_mov_b32 v3, 0", "v_mov_b32 v4, 0", {"next_free_vgpr": 9, "accum_offset": 4},
