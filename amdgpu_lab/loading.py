@@ -19,10 +19,14 @@ from .programs import run_program
 from .source import read_text
 from .target import Subtarget
 from .target.naming import SUBARCH
+from .target.requests import split_mcpu
 from .triton_kernels import TritonKernel, add_launch_details
 
 _COLOUR = re.compile(r"\x1b\[[\d;]*[mK]")  # In output that was saved from a terminal.
 _IR = re.compile(r"^[ \t]*(?:(?:define|declare)\s.*@|target triple\s*=)", re.M)
+_IR_INSTRUCTION = re.compile(
+    r"(?:[\w.]+:.*\s+)?%[\w.]+ = [a-z]+ (?:[a-z]+ )*(?:i\d+|ptr|half|float|double|void|<\d)\b"
+)
 _MACHINE_CODE = re.compile(
     r"^(?:--- \||(?:name|body): +[^ ;]|.*# Machine code for "
     r"|[ \t]*(?:\.amdgcn_target|s_endpgm|s_setpc_b64|S_ENDPGM|SI_RETURN)\b)",
@@ -82,7 +86,7 @@ def file_as_text(path: str | os.PathLike[str], mcpu: str | None = None) -> str:
     if data:
         from .objects import assembly_of  # Its libraries take a while to import.
 
-        return assembly_of(data, name, mcpu)
+        return assembly_of(data, name, mcpu and split_mcpu(mcpu)[0])
     return read_text(path)
 
 
@@ -95,7 +99,7 @@ def parse(
     given as a warning, and kept in the module's `assumptions`.
     """
     expect(text, str, "code in a string", "to read a file, use lab.load(path)")
-    source, options = make_source(name, text), TargetOptions(mcpu, mattr)
+    source, options = make_source(name, text), TargetOptions.given(mcpu, mattr)
     return read_ir_module(source, options) if is_ir(source) else read_module(source, options)
 
 
@@ -103,9 +107,8 @@ def load_machine_code(
     path: str | os.PathLike[str], *, mcpu: str | None = None, mattr: str | None = None
 ) -> Module:
     """As `load`, for a caller that has no use for LLVM IR."""
-    return parse_machine_code(
-        file_as_text(path, mcpu), mcpu=mcpu, mattr=mattr, name=os.fspath(path)
-    )
+    text = file_as_text(path, mcpu)
+    return read_module(make_source(os.fspath(path), text), TargetOptions.given(mcpu, mattr))
 
 
 def parse_machine_code(
@@ -154,8 +157,6 @@ def read_module(source: Source, options: TargetOptions, *, as_assembly: bool = F
     if not source.text.strip():
         hint = "if a compiler wrote it, look at its messages"
         raise ParseError(f"{source.name} is empty", hint=hint)
-    for option, value in ("mcpu", options.mcpu), ("mattr", options.mattr):
-        expect(value, str | None, f"a string for {option}")
     module = _read_clean_or_pasted(source, options, as_assembly)
     for assumption in module.assumptions:
         warn_assumed(f"{source.name}: {assumption}")
@@ -175,6 +176,10 @@ def _read_clean_or_pasted(source: Source, options: TargetOptions, as_assembly: b
     found = paste.source()
     if not found.text.strip():
         raise ParseError(f"{source.name} holds no MIR or assembly")
+    if _IR_INSTRUCTION.match(found.text.lstrip()):
+        hint = "put it in a function, as in: define i32 @f(i32 %x) { ... }"
+        cause = "this is LLVM IR outside a function, where nothing gives its inputs their types"
+        raise ParseError(cause, found.find(r"\S"), hint)
     module = _read(found, replace(options, suggested=paste.processor), as_assembly)
     module.assumptions[:0] = paste.notes()
     return module

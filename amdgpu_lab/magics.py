@@ -79,5 +79,5 @@ def _read(magic: str, cell: str, options: argparse.Namespace) -> Module:
     from .loading import make_source, read_module
     from .mir.choose_target import TargetOptions
 
-    target = TargetOptions(options.mcpu, options.mattr or None)
+    target = TargetOptions.given(options.mcpu, options.mattr or None)
     return read_module(make_source("<cell>", cell), target, as_assembly=magic == "amdgcn")

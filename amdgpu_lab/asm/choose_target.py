@@ -7,6 +7,7 @@ import re
 from ..mir.choose_target import TargetOptions
 from ..target import Subtarget, subtarget
 from ..target.naming import current_name, plain_triple, processor_of_triple
+from ..target.requests import target_id_features
 from ..target.syntax import syntax
 from .encodings import generations_in
 from .parse_instruction import forms_for, mnemonic_of
@@ -51,8 +52,7 @@ def choose_subtarget(
     is_assumed = not cpu
     cpu = current_name(cpu or _guess_processor(code, wave_size, generations_in(text), suggested))
     triple = plain_triple(options.triple or (named[1] if named else "amdgcn-amd-amdhsa"))
-    settings = re.findall(r":(\w+)([-+])", named[3] if named else "")
-    features = [sign + feature for feature, sign in settings]
+    features = target_id_features(named[3] if named else "")
     if wave_size == 64 and subtarget(cpu).generation >= 10:
         features.append("+wavefrontsize64")
     return subtarget(cpu, ",".join(filter(None, [*features, mattr])), triple), is_assumed

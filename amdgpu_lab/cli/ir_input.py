@@ -28,7 +28,7 @@ def make_parser(command: str, description: str | None) -> argparse.ArgumentParse
 
 
 def target_options(options: argparse.Namespace) -> TargetOptions:
-    return TargetOptions(options.mcpu, ",".join(options.mattr or ()) or None, options.mtriple)
+    return TargetOptions.given(options.mcpu, ",".join(options.mattr or ()) or None, options.mtriple)
 
 
 def read_module(options: argparse.Namespace) -> Module:

@@ -92,11 +92,10 @@ def prepare(
     """The front half of `compile`: read the source, and turn OpenCL C or HIP into IR."""
     name, text, folder = _read_source(source)
     is_ir = _IR_FUNCTION.search(text) is not None
-    expect(mcpu, str | None, "a string for mcpu")
-    expect(mattr, str | None, "a string for mattr")
-    target = TargetOptions(mcpu or None, mattr).stated_in(text)
+    given = TargetOptions.given(mcpu or None, mattr)
+    target = given.stated_in(text)
     own = re.search(r'"target-cpu"="([\w-]+)"', text)
-    stated = mcpu or (own[1] if own else target.mcpu)
+    stated = given.mcpu or (own[1] if own else target.mcpu)
     mcpu, mattr = subtarget(stated or target.suggested or "gfx900").cpu, target.mattr or ""
     toolchain = find_toolchain(llvm)
     if not stated:

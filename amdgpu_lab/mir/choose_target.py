@@ -5,9 +5,11 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, replace
 
+from ..errors import expect, warn_assumed
 from ..ir import Signature
 from ..target import Subtarget, subtarget
 from ..target.naming import current_name, plain_triple, processor_in_commands, processor_of_triple
+from ..target.requests import ignored_features, split_mcpu
 
 _RUN_LINE = re.compile(r"RUN:.*\b(?:llc|llvm-mc)\b(?:.*\\\n)*.*")
 _FLAG = re.compile(r"-(mcpu|mattr|mtriple|triple|march)[= ](\S+)")
@@ -25,6 +27,18 @@ class TargetOptions:
     triple: str | None = None
     suggested: str | None = None  # A processor that the text around the code speaks of.
     is_assumed: bool = False  # Nobody said which processor, and `mcpu` stands in.
+
+    @staticmethod
+    def given(mcpu: str | None, mattr: str | None, triple: str | None = None) -> TargetOptions:
+        """From a user, whose `mcpu` may be a target ID, and whose features may be misspelt."""
+        for option, value in ("mcpu", mcpu), ("mattr", mattr):
+            expect(value, str | None, f"a string for {option}")
+        if mcpu:
+            mcpu, features = split_mcpu(mcpu)
+            mattr = ",".join(filter(None, [*features, mattr])) or mattr
+        for problem in ignored_features(mcpu, mattr or ""):
+            warn_assumed(problem)
+        return TargetOptions(mcpu, mattr, triple)
 
     def stated_in(self, text: str) -> TargetOptions:
         """These options, with the gaps filled from the first RUN line of a file, or its triple."""

@@ -53,19 +53,24 @@ GPUS = {
 }
 
 
+def gpu_named(name: str) -> GPU | None:
+    """Spaces, case and a brand in front, as in "Radeon RX 7900 XTX", do not matter."""
+
+    def plain(text: str) -> str:
+        return "".join(text.lower().split())
+
+    return next((gpu for gpu in GPUS.values() if plain(name).endswith(plain(gpu.name))), None)
+
+
 def gpu_for(wanted: str | GPU | None, subtarget: Subtarget) -> GPU:
     """By default, the GPU that has the code's own processor."""
-
-    def plain(name: str) -> str:
-        return "".join(name.lower().split())
-
     known = ", ".join(f"{gpu.name} ({gpu.cpu})" for gpu in GPUS.values())
     if isinstance(wanted, GPU):
         found = [wanted]
     elif wanted is None:
         found = [gpu for gpu in GPUS.values() if gpu.cpu == subtarget.cpu]
     else:
-        found = [gpu for gpu in GPUS.values() if plain(wanted).endswith(plain(gpu.name))]
+        found = [named] if (named := gpu_named(wanted)) else []
     if not found:
         raise TargetError(
             f"no GPU is described for {wanted or subtarget.cpu}", hint=f"there are {known}"

@@ -96,3 +96,15 @@ def test_newer_inline_assembly_gets_the_numbers_of_llvm_22():
     operands = lab.parse(text, mcpu="gfx900")[0].entry.first.operands
     words = [operands[position].value for position in (1, 2, 4, 6, 8, 10)]
     assert words == [17, 10, 2147483657, 13, 262158, 12]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "  %a = add nuw i32 %x, 1\n  ret i32 %a",
+        "```llvm\nloop:  ; preds = %entry\n  %v = load <4 x float>, ptr %p\n```",
+    ],
+)
+def test_ir_outside_a_function_is_told_to_get_one(text):
+    with pytest.raises(ParseError, match=r"LLVM IR outside a function(?s:.*)define"):
+        lab.parse(text, mcpu="gfx900")

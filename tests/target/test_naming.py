@@ -129,3 +129,34 @@ def test_the_target_of_ir(text, expected, words):
     target, warning = target_and_warning(lab.compile, text)
     assert repr(target) == expected
     assert words in warning if words else not warning
+
+
+@pytest.mark.parametrize("text", [MIR, ASM, IR], ids=["MIR", "assembly", "IR"])
+def test_mcpu_may_be_a_target_id(text):
+    target, warning = target_and_warning(lab.parse, text, mcpu="gfx90a:sramecc+:xnack-")
+    assert (target.cpu, target.mattr, warning) == ("gfx90a", "+sramecc,-xnack", "")
+
+
+@pytest.mark.needs("llc-22")
+def test_a_target_id_reaches_the_compiler():
+    assert "gfx90a:sramecc-:xnack+" in lab.to_asm(lab.compile(IR, mcpu="gfx90a:sramecc-:xnack+"))
+
+
+def test_a_product_name_is_answered_with_its_processor():
+    with pytest.raises(TargetError, match="the MI300X is a gfx942"):
+        lab.parse(ASM, mcpu="AMD Instinct MI300X")
+
+
+@pytest.mark.parametrize(
+    ("mcpu", "mattr", "lanes", "expected"),
+    [
+        ("gfx1100", "+wavefrontsize46", 32, "no feature 'wavefrontsize46', so it is ignored; did"),
+        ("gfx900", "+wavefrontsize32", 64, "gfx900 has only wave64"),
+        ("gfx900", "-wavefrontsize32,+XNACK", 64, "^$"),
+        ("gfx1010", "+wavefrontsize32", 32, "^$"),
+    ],
+)
+def test_a_feature_that_has_no_effect_is_named(mcpu, mattr, lanes, expected):
+    target, warning = target_and_warning(lab.parse, ASM, mcpu=mcpu, mattr=mattr)
+    assert target.wave_size == lanes
+    assert re.search(expected, warning)

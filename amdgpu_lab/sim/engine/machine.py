@@ -172,10 +172,10 @@ class Machine(Batch):
         if self.steps <= self._max_steps:
             self._next_check = min(self._max_steps, self.steps + _CHECK_EVERY)
             if self.stops_when_repeating and self.steps > 2 * self._snapshot_steps:
-                self._snapshot, self._snapshot_steps = (
-                    Snapshot(self, waves, call, segment),
-                    self.steps,
-                )
+                if self._snapshot:
+                    self._snapshot.discard()
+                self._snapshot = Snapshot(self, waves, call, segment)
+                self._snapshot_steps = self.steps
             if self.on_progress:
                 self.on_progress(int(self.has_ended.sum()))
             return

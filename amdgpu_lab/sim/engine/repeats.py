@@ -18,6 +18,7 @@ from ..state.waves import Waves
 from .calls import Call
 from .code import Segment
 from .deciding import Deciding, deciding
+from .footprints import Footprints
 
 _MOST_FULL_COMPARISONS = 8
 
@@ -43,33 +44,56 @@ class Snapshot:
         self._suspects: list[tuple[int, int]] = []  # A register, and an index into its word.
         self._comparisons = 0
         self._memory: bytes | None = None
+        # At first it is supposed that the loop's stores miss the loads that decide it.
+        self._stores_count = False
+        self._watch: tuple[Deciding, Footprints] | None = None
+
+    def discard(self) -> None:
+        self.segment = None
+        if self._watch:
+            self._watch[1].stop()
 
     def is_repeated(self, waves: Waves, call: Call) -> bool:
         if any(self._differs_at(waves, key, index) for key, index in self._suspects):
             return False
         self._comparisons += 1
         if self._comparisons == _MOST_FULL_COMPARISONS:
-            self.segment = None
+            self.discard()
+            return False
         if self._whereabouts(waves, call) != self._places or not (state := self._deciding(waves)):
             return False
         if not all(self._is_same(waves, key) for key in sorted(state.keys)):
             return False
+        if state.has_memory and not self._stores_count:
+            return self._stores_miss(waves, state)
         # Memory can be large, so it is looked at only now, and again after one more round.
         batch, digest = waves.batch, hashlib.sha256()
         for space in (batch.memory, batch.lds, batch.scratch) if state.has_memory else ():
             digest.update(space.words.data)
         earlier, self._memory = self._memory, digest.digest()
         if earlier:
-            self.segment = None
+            self.discard()
         return earlier == self._memory
+
+    def _stores_miss(self, waves: Waves, state: Deciding) -> bool:
+        """The accesses are watched for one round. Their addresses repeat, so later ones agree."""
+        if not self._watch:
+            self._watch = state, Footprints(waves.batch)
+            return False
+        earlier, footprints = self._watch
+        footprints.stop()
+        self._stores_count = state != earlier or footprints.stores_reach(state.loads)
+        return not self._stores_count
 
     def _deciding(self, waves: Waves) -> Deciding | None:
         visits = self._machine.visits
-        if found := deciding([each for each in visits if visits[each] != self._visits.get(each)]):
+        loop = [each for each in visits if visits[each] != self._visits.get(each)]
+        if found := deciding(loop, with_stored_data=self._stores_count):
             return found
         # Then everything counts. A call under way may hold its caller's registers out of sight.
         if self._call.caller or self._machine.waiting():
             return None
+        self._stores_count = True
         return Deciding(_written_keys(waves), has_memory=True)
 
     def _differs_at(self, waves: Waves, key: int, index: int) -> bool:

@@ -164,7 +164,12 @@ def _by_value(value: Any, declared: Declared, name: str) -> Any:
         return given.astype(wanted)
     size = wanted.itemsize * (4 if declared.length == 3 else declared.length)
     if given.size != declared.length or given.dtype.kind not in "biuf":
-        if is_typed and given.nbytes == size and given.dtype.isnative:
+        # These are what NumPy gives by default, so they are no sign that bytes were packed.
+        is_by_default = given.dtype in (np.int64, np.float64) and given.dtype != wanted
+        if is_typed and given.nbytes == size and given.dtype.isnative and not is_by_default:
+            if given.dtype.kind in "if" and given.dtype != wanted:
+                packed = f"the bits of its {given.dtype} are passed; .view(np.uint8) says so"
+                warn_assumed(f"{name} is declared as {declared.text}, and {packed}")
             return value  # Packed by the caller.
         shown = f"{given.size} values" if given.ndim else repr(value)[:40]
         raise SimulationError(f"{cause} {shown}", hint=f"pass {_example(declared)}")

@@ -25,6 +25,7 @@ from .from_ir import given_arguments, hardware_inputs, ir_function_in, returned
 from .grid import Grid
 from .inputs import Arrays, to_dwords
 from .kernel_inputs import Pointers
+from .misread import warn_of_misread_inputs
 from .programs import prepared, recorder_for
 from .startup import start
 
@@ -71,6 +72,8 @@ def simulate(
     trace = recorder.finish()
     if isinstance(trace, IRTrace):
         trace.result = returned(cast(Interpreter, machine))
+    else:
+        warn_of_misread_inputs(inputs, trace.instructions, program.entry.operands)
     return trace
 
 

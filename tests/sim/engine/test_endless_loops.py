@@ -1,5 +1,7 @@
 """A loop that can never end is stopped early, and one that is only long never is."""
 
+import random
+
 import numpy as np
 import pytest
 
@@ -29,6 +31,7 @@ END = """
 """
 LOAD = "global_load_dword v2, v1, s[0:1]|s_waitcnt vmcnt(0)"
 STORE = "global_store_dword v1, v2, s[0:1]"
+COUNT_AT_4 = f"{LOAD}|v_add_u32 v2, 1, v2|{STORE}".replace("s[0:1]", "s[0:1] offset:4")
 UNTIL_300 = "s_cmpk_lg_u32 s4, 300|s_cbranch_scc1 .Lloop"
 # Waves other than the first of a group run one more instruction.
 PARTING = "v_readfirstlane_b32 s6, v0|s_cmp_eq_u32 s6, 0|s_cbranch_scc1 .Ljoin|{}|.Ljoin:"
@@ -39,6 +42,11 @@ ENDLESS = {
     "the counter goes round": f"s_add_u32 s4, s4, 1|s_and_b32 s4, s4, 15|{UNTIL_300}",
     "a flag is never set": f"s_add_u32 s5, s5, 1|{LOAD}|v_readfirstlane_b32 s4, v2|{UNTIL_300}",
     "a flag is stored unchanged": f"{LOAD}|{STORE}|v_readfirstlane_b32 s4, v2|{UNTIL_300}",
+    "a count beside the flag grows": f"{COUNT_AT_4}|{LOAD}|v_readfirstlane_b32 s4, v2|{UNTIL_300}",
+    "an atomic count grows": "v_mov_b32 v3, 1|global_atomic_add v1, v3, s[0:1] offset:4|"
+    f"{LOAD}|v_readfirstlane_b32 s4, v2|{UNTIL_300}",
+    "a count in LDS grows": "v_add_u32 v3, 1, v0|ds_add_u32 v1, v3|"
+    f"{LOAD}|v_readfirstlane_b32 s4, v2|{UNTIL_300}",
     "an inner loop ends": "s_mov_b32 s5, 0|.Linner:|s_add_u32 s5, s5, 1|s_cmp_lg_u32 s5, 20|"
     "s_cbranch_scc1 .Linner|s_branch .Lloop",
     "the waves part and meet": f"{PARTING.format('v_add_u32 v2, 1, v2')}|s_barrier|{UNTIL_300}",
@@ -56,6 +64,22 @@ LONG = {
     "a carry, as an operand": "s_add_u32 s5, s5, 0xda740e|s_mov_b32 s4, src_scc|"
     "s_cmp_eq_u32 s4, 0|s_cbranch_scc1 .Lloop",
     "global memory": f"{LOAD}|v_add_u32 v2, 1, v2|{STORE}|{TO_S4}",
+    "an atomic": "v_cmp_eq_u32 vcc, 0, v0|v_cndmask_b32 v2, 0, 1, vcc|"
+    f"global_atomic_add v1, v2, s[0:1]|{LOAD}|{TO_S4}",
+    "the high byte of a flag": "s_add_u32 s5, s5, 0xda740e|s_addc_u32 s6, 0, 0|v_mov_b32 v2, s6|"
+    f"global_store_byte v1, v2, s[0:1] offset:3|{LOAD}|v_cmp_eq_u32 vcc, 0, v2|"
+    "s_cbranch_vccnz .Lloop",
+    "an address that walks to the flag": "s_add_u32 s5, s5, 4|v_sub_u32 v3, 1200, v1|"
+    "v_subrev_u32 v3, s5, v3|v_mov_b32 v2, 300|global_store_dword v3, v2, s[0:1]|"
+    f"{LOAD}|{TO_S4}",
+    "lanes that a move leaves out": "s_add_u32 s5, s5, 0xda740e|s_addc_u32 s6, 0, 0|"
+    "v_mov_b32 v2, s6|s_mov_b64 exec, 1|v_mov_b32 v2, 0|s_mov_b64 exec, -1|"
+    "v_cmp_ne_u32 vcc, 0, v2|s_cbranch_vccz .Lloop",
+    "a lane that is off": "s_mov_b64 exec, 1|s_add_u32 s5, s5, 0xda740e|s_addc_u32 s6, 0, 0|"
+    "v_writelane_b32 v2, s6, 9|v_mov_b32 v2, 0|v_readlane_b32 s4, v2, 9|s_cmp_eq_u32 s4, 0|"
+    "s_cbranch_scc1 .Lloop",
+    "a move that may not happen": "s_add_u32 s5, s5, 0xda740e|s_addc_u32 s4, 0, 0|"
+    "s_cmp_lg_u32 0, 0|s_cmov_b32 s4, 0|s_cmp_eq_u32 s4, 0|s_cbranch_scc1 .Lloop",
     "one lane": "v_readlane_b32 s4, v1, 9|s_add_u32 s4, s4, 1|v_writelane_b32 v1, s4, 9|"
     f"v_mov_b32 v2, s4|{TO_S4}",
     "exec": "v_add_u32 v2, 1, v2|v_cmpx_gt_u32 vcc, 300, v2|s_cbranch_execnz .Lloop",
@@ -72,7 +96,7 @@ def frequent_snapshots(monkeypatch):
 
 def launch(body, size=64, **options):
     kernel = lab.parse(START + body.replace("|", "\n") + END, mcpu="gfx900")
-    memory = np.zeros(1, np.uint32)
+    memory = np.zeros(300, np.uint32)
     options = {"global_size": size, "local_size": size, "max_steps": LIMIT} | options
     return lab.launch(kernel, [memory], **options), memory
 
@@ -87,6 +111,39 @@ def test_an_endless_loop_is_stopped_before_the_limit(name):
 @pytest.mark.parametrize("name", LONG)
 def test_a_long_loop_runs_to_its_end(name):
     assert launch(LONG[name])[0].instructions > 900
+
+
+# s5 counts, and s6 is 1 in about every 40th round. The rest hand that on, hide it or overwrite it.
+SLOW_CARRY = "s_add_u32 s5, s5, 0x6666667|s_addc_u32 s6, 0, 0"
+HANDING_ON = [
+    "v_mov_b32 v{v}, s{s}", "v_mov_b32 v{v}, 0", "v_or_b32 v{v}, v2, v3", "s_mov_b32 s{s}, s6",
+    "s_mov_b64 exec, 1", "s_mov_b64 exec, -1", "v_readlane_b32 s{s}, v{v}, 9",
+    "v_writelane_b32 v{v}, s{s}, 9", "global_store_dword v1, v{v}, s[0:1] offset:{at}",
+    "global_load_dword v{v}, v1, s[0:1] offset:{at}", "global_atomic_or v1, v{v}, s[0:1]",
+    "ds_write_b32 v1, v{v}", "ds_read_b32 v{v}, v1", "s_barrier",
+]  # fmt: skip
+
+
+def test_a_random_loop_is_called_endless_only_if_it_does_not_end(monkeypatch):
+    chance, outcomes = random.Random(1), set()
+    for _ in range(20):
+        lines = [
+            line.format(v=chance.choice("23"), s=chance.choice("46"), at=chance.choice("04"))
+            for line in chance.choices(HANDING_ON, k=8)
+        ]
+        lines = [SLOW_CARRY, *lines, f"v_readlane_b32 s7, v2, {chance.choice('09')}"]
+        body = "|".join([*lines, "s_cmp_eq_u32 s7, 0", "s_cbranch_scc1 .Lloop"])
+        try:
+            launch(body, max_steps=1500)
+            outcomes.add("ends")
+        except StepLimitError as error:
+            if "would never end" in error.hint:
+                outcomes.add("endless")
+                with monkeypatch.context() as patch:
+                    patch.setattr(machine.Snapshot, "is_repeated", lambda *_: False)
+                    with pytest.raises(StepLimitError):
+                        launch(body, max_steps=1500)
+    assert outcomes == {"ends", "endless"}
 
 
 def test_a_counter_in_a_wave_that_is_waiting_counts():

@@ -281,3 +281,17 @@ def test_a_wave_that_is_not_there_cannot_be_traced(wave):
     kernel = lab.parse(ECHO, mcpu="gfx900")
     with pytest.raises(lab.LabError, match="the waves are 0 to 1"):
         lab.launch(kernel, [None, 0], global_size=128, local_size=64, trace=wave)
+
+
+@pytest.mark.parametrize(
+    ("type", "size", "value"),
+    [("float4", 16, np.ones(2)), ("float2", 8, np.float64(1)), ("int2", 8, np.int64(3))],
+)
+def test_numpy_default_types_are_not_taken_for_packed_bytes(type, size, value):
+    with pytest.raises(lab.LabError, match=r"cannot take(?s:.*)an array of [24] np"):
+        passed(type, size, value)
+
+
+def test_halves_packed_in_an_integer_are_passed_with_a_warning():
+    with pytest.warns(AssumptionWarning, match="the bits of its float16"):
+        assert passed("uint", 4, np.float16([1, 2])) == struct.pack("2e", 1, 2)

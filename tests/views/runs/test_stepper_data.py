@@ -8,7 +8,7 @@ import traitlets
 from views.samples import calling_run, counting_run, waterfall_run
 
 import amdgpu_lab as lab
-from amdgpu_lab.views.runs.stepper.floats import float_reading
+from amdgpu_lab.sim.runtime.readings import float_reading
 from amdgpu_lab.views.runs.stepper.masks import mask_operands
 from amdgpu_lab.views.runs.stepper.windows import WINDOW, Windows
 

@@ -13,9 +13,9 @@ from ....analysis.spills import spill_slots
 from ....mir import Function, Instruction, Reg, listing
 from ....mir.debug_info import source_line
 from ....sim import Trace
+from ....sim.runtime.readings import ARRAY_READINGS, float_reading
 from ...code.listings import instruction_texts, tokens
 from ..timeline import activity
-from .floats import ARRAY_READINGS, float_reading
 from .masks import is_exec, mask_operands
 
 _TIMELINE_COLUMNS = 600

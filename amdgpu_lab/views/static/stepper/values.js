@@ -50,7 +50,7 @@ export const FORMATS = {
   bfloat: both(asBfloat),
 };
 
-// An instruction can read or write one half of a register. These are named as in floats.py.
+// An instruction can read or write one half of a register. These are named as in readings.py.
 const READINGS = {
   ...FORMATS,
   "half.low": low(asHalf),

@@ -1,16 +1,16 @@
-"""Finds the operands that hold floats, so that the stepper shows numbers and not their bits.
+"""Finds the operands that hold floats, for the stepper to show and for inputs to be held to.
 
 A reading is "float", "double", "half" or "bfloat". The last two stand for both halves of a dword,
-unless ".low" or ".high" follows. `static/stepper/values.js` has a function for each.
+unless ".low" or ".high" follows. The stepper's `values.js` has a function for each.
 """
 
 from __future__ import annotations
 
 import re
 
-from ....mir import Reg
-from ....sim.decode.operands import Operands
-from ....sim.interpreter import StandIn
+from ...mir import Reg
+from ..decode.operands import Operands
+from ..interpreter import StandIn
 
 _READINGS = {"f32": "float", "f64": "double", "f16": "half", "bf16": "bfloat"}
 ARRAY_READINGS = {"float32": "float", "float16": "half", "bfloat16": "bfloat", "int32": "decimal"}
