@@ -78,6 +78,9 @@ LONG = {
     "a lane that is off": "s_mov_b64 exec, 1|s_add_u32 s5, s5, 0xda740e|s_addc_u32 s6, 0, 0|"
     "v_writelane_b32 v2, s6, 9|v_mov_b32 v2, 0|v_readlane_b32 s4, v2, 9|s_cmp_eq_u32 s4, 0|"
     "s_cbranch_scc1 .Lloop",
+    "a lane that is off, from another block": "s_mov_b64 exec, 1|s_add_u32 s5, s5, 0xda740e|"
+    "s_addc_u32 s6, 0, 0|v_writelane_b32 v2, s6, 9|s_branch .Lnext|.Lnext:|v_mov_b32 v2, 0|"
+    "v_readlane_b32 s4, v2, 9|s_cmp_eq_u32 s4, 0|s_cbranch_scc1 .Lloop",
     "a move that may not happen": "s_add_u32 s5, s5, 0xda740e|s_addc_u32 s4, 0, 0|"
     "s_cmp_lg_u32 0, 0|s_cmov_b32 s4, 0|s_cmp_eq_u32 s4, 0|s_cbranch_scc1 .Lloop",
     "one lane": "v_readlane_b32 s4, v1, 9|s_add_u32 s4, s4, 1|v_writelane_b32 v1, s4, 9|"
