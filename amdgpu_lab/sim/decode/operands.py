@@ -51,6 +51,8 @@ _CONSTANT_REGISTERS = {
     "src_flat_scratch_base": PRIVATE_REGION << 32,
     "src_flat_scratch_base_hi": PRIVATE_REGION,
 }
+# Graphics code names these as sources. They are no registers, so they are not merely undefined.
+_NOT_SIMULATED = "lds_direct", "src_pops_exiting_wave_id"
 _SIXTEEN, _LOW, _HIGH = uint32(16), uint32(0xFFFF), uint32(0xFFFF0000)
 
 
@@ -126,7 +128,7 @@ class Operands:
         if isinstance(operand, FrameIndex):
             offset = uint32(self.frame.offsets[operand.slot])
             return lambda waves: unsigned(waves[FRAME] + offset)
-        if not isinstance(operand, Reg):
+        if not isinstance(operand, Reg) or (operand.physical or NOREG).name in _NOT_SIMULATED:
             raise Unsupported(f"the operand {operand} has no value that can be simulated")
         if flag := self._status_bit(operand):
             return lambda waves: unsigned(flag(waves))

@@ -177,3 +177,10 @@ def test_a_definition_must_agree_with_the_tables(monkeypatch, name, listed):
     monkeypatch.setitem(DEFINITIONS, name, Definition(name, convert))
     with pytest.raises(lab.LabError, match=f"the type {listed}, and not f32"):
         run(f"{name.lower()} v0, v1", {"v1": 0}, "gfx942")
+
+
+@pytest.mark.parametrize("source", ["lds_direct", "src_pops_exiting_wave_id"])
+@pytest.mark.parametrize("reader", ["v_mov_b32 v0, {}", "v_add_f32 v0, {}, v1"])
+def test_a_source_that_is_no_register_is_refused_by_name(reader, source):
+    with pytest.raises(lab.LabError, match=f"{source} has no value that can be simulated"):
+        run(reader.format(source))
