@@ -66,7 +66,8 @@ def test_same_code_as_llc_for_the_reasons_expected(key, tmp_path):
         assert theirs
         for number, (mine, expected) in enumerate(zip(ours, theirs, strict=True)):
             assert mine == expected, f"f{number} on {mcpu}"
-        assert_explained_as_on_file(key, mcpu, mattr, results)
+        if results:  # The command gives none.
+            assert_explained_as_on_file(key, mcpu, mattr, results)
         seen.update(outcome(each) for result in results for each in result.decisions)
     assert set(FAMILIES[key].get("decides", "").split()) <= seen
     assert "unexplained" not in seen

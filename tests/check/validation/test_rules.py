@@ -2,7 +2,7 @@
 assembly that is written out, so that no LLVM is needed."""
 
 import pytest
-from validating import GLOBAL, ID, LDS, STACK, changed, function
+from validating import GLOBAL, ID, LDS, STACK, against, changed, function
 
 import amdgpu_lab as lab
 
@@ -249,3 +249,21 @@ def test_some_operands_are_made_equal():
         "%c = icmp ult i64 %x, %y; %big = icmp ugt i64 %x, 99999; %r = and i1 %c, %big; ret i1 %r"
     )
     assert changed("i1 @f(i64 %x, i64 %y)", body, "ult", "ule").verdict == "different"
+
+
+@pytest.mark.parametrize(
+    ("conversion", "outcome"),
+    [
+        ("v_cvt_f16_f32 v0, v0", "same"),
+        ("v_cvt_pkrtz_f16_f32 v0, v0, 0", "same"),
+        ("v_cvt_f16_f32 v0, v0; v_add_f16 v0, 0x1400, v0", "different"),
+    ],
+)
+def test_a_formatted_load_of_a_half_may_round_either_way_and_no_further(conversion, outcome):
+    body = (
+        "%v = call half @llvm.amdgcn.raw.ptr.buffer.load.format.f16("
+        "ptr addrspace(8) %r, i32 %at, i32 0, i32 0); ret half %v"
+    )
+    load = "buffer_load_format_x v0, v0, s[16:19], 0 offen; s_waitcnt 0"
+    head = "half @f(ptr addrspace(8) inreg %r, i32 %at)"
+    assert against(head, body, f"{load}; {conversion}").verdict == outcome

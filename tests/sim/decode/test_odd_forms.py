@@ -242,3 +242,19 @@ def test_only_a_division_by_zero_is_infinite_with_the_overflow_bit(code, value, 
 def test_one_constant_serves_both_elements(code, expected):
     trace = run(code, {"v0": 0, "v2": 0x3C00_3C00}, "gfx1250" if "pk" in code else "gfx1100")
     assert firsts(trace, "v0 v1")[: len(expected)] == expected
+
+
+def test_a_spill_slot_is_as_large_as_its_widest_spill():
+    """stack-slot-coloring gives one slot to spills of several widths."""
+    code = """
+    name: f
+    stack:
+      - {id: 0, type: spill-slot, size: 16, alignment: 4, stack-id: sgpr-spill}
+      - {id: 1, type: spill-slot, size: 4, alignment: 4, stack-id: sgpr-spill}
+    body: |
+      SI_SPILL_S32_SAVE $sgpr4, %stack.0, implicit $exec
+      SI_SPILL_S32_SAVE $sgpr5, %stack.1, implicit $exec
+      SI_SPILL_S128_SAVE $sgpr0_sgpr1_sgpr2_sgpr3, %stack.0, implicit $exec
+      $sgpr7 = SI_SPILL_S32_RESTORE %stack.1, implicit $exec
+    """
+    assert run(code, NUMBERED)["s7"] == 5
