@@ -83,7 +83,7 @@ def _doubt(given: _Input, operand: Reg, function: Function) -> str:
     if not reading or reading == given.format:
         return ""
     wanted, name = _FORMATS[reading], operand.instruction.name
-    reader = function.subtarget.mnemonics.get(name, name) if function.language == "asm" else name
+    reader = function.subtarget.mnemonics.get(name) or name
     if not given.format and given.largest >> wanted.mantissa_bits:
         return ""  # These are the bits of normal floats.
     return (

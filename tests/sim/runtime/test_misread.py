@@ -19,7 +19,7 @@ MISREAD = {
         "%0:vreg_64 = COPY $vgpr0_vgpr1\n"
         "%1:vgpr_32 = V_FRACT_F32_e32 %0.sub1, implicit $mode, implicit $exec",
         {"v1": 3, "v0": 1.0},
-        "v1 is given small integers, and V_FRACT_F32_e32",
+        "v1 is given small integers, and v_fract_f32",
     ),
     "a float for a half": ("v_add_f16 v2, v0, v1", {"v0": 1.0}, "as a float, .* np.float16"),
     "a half for a float": (ADD, {"v0": np.float16(1)}, "as a half, .* as a float"),
