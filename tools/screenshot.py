@@ -48,8 +48,8 @@ def main() -> None:
             lab.open(notebook)
             if not options.stored:
                 lab.run_all()
-            for choice in lab.notebook.get_by_label("Just show me").all():
-                choice.check()
+                for choice in lab.notebook.get_by_label("Just show me").all():
+                    choice.check()
             photograph(lab, options.folder / notebook.stem)
 
 

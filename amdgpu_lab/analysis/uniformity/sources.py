@@ -31,7 +31,7 @@ def divergent_argument(argument: Argument, function: Function) -> str | None:
         in_sgprs.add("byval")
     if signature.is_kernel or in_sgprs & argument.attributes.keys():
         return None
-    return "it is an argument that is not `inreg`, so it arrives in a VGPR, with a value per lane"
+    return "it is an argument that is not inreg, so it arrives in a VGPR, with a value per lane"
 
 
 def source_of_divergence(instruction: Instruction, function: Function) -> str | None:

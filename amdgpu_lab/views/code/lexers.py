@@ -69,7 +69,7 @@ class IRLexer(RegexLexer):
             (r"^[\w.$-]+:|(?<=label )%[\w.$-]+|%[\w.$-]+(?= \])", Name.Label),
             (r";.*|(, align \d+|, ![\w.]+ !\d+| #\d+)\b", Comment),
             (r'"[^"\n]*"', String),
-            (r"^(\s*)(%[\w.$-]+ = )?((?:tail )?[a-z]+)", bygroups(Text, Name.Variable, Keyword)),
+            (r"^(\s*)(%[\w.$-]+ = )?((?:tail )?[a-z_]+\b)", bygroups(Text, Name.Variable, Keyword)),
             (r"@llvm\.amdgcn\.(if|else|loop|end\.cf)\b[\w.]*", EXEC),
             (rf"({_FLAGS}|noundef|inbounds)\b", Comment),
             (r"%[\w.$-]+", Name.Variable),

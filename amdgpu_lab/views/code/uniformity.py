@@ -52,7 +52,7 @@ def _in_the_run(value: ir.Value, observed: dict[ir.Value, bool], *, is_divergent
     return (
         "lanes differed"
         if observed[value]
-        else "same in all lanes" + ", but not provably" * is_divergent
+        else "same in all lanes" + ", though the analysis cannot tell" * is_divergent
     )
 
 
@@ -125,13 +125,9 @@ def why_divergent(code: IRCode, name: str) -> Divergence:
         if value in (link.value for link in analysis.chain(each))
     ]
     for each in reached:
-        through = (
-            "Since it is divergent"
-            if each is value
-            else f"It makes {each.reference} divergent, and"
-        )
+        through = "It is" if each is value else f"It makes {each.reference}"
         conclusions += [
-            f"{through}{',' * (each is value)} {cost}."
+            f"{through} divergent, and {cost}."
             for user in users[each]
             for cost in costs_of(user, each)
         ]

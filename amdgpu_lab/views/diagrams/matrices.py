@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
+from matplotlib.patches import Patch, Rectangle
 
 from ...errors import LabError
 from ...mir import Instruction
@@ -39,6 +40,8 @@ def _draw(axes: Axes, title: str, layout: Layout, lane: int | None, inches: floa
     axes.imshow(registers % 4, cmap=_TINTS, vmin=0, vmax=3)
     is_marked = lanes == (-1 if lane is None else lane % 16 if layout.copies > 1 else lane)
     axes.imshow(np.ma.masked_array(is_marked, ~is_marked), cmap=ListedColormap([_MARKED]))
+    for row, column in np.argwhere(is_marked):  # A tint alone is lost in the dark theme.
+        axes.add_patch(Rectangle((column - 0.5, row - 0.5), 1, 1, fill=False, edgecolor=INK))
     for (row, column), number in np.ndenumerate(lanes) if inches > 0.11 else ():
         size = min(inches * 44, 10)
         axes.text(column, row, str(number), ha="center", va="center", fontsize=size, color=INK)
@@ -74,11 +77,10 @@ def plot_matrix(
         for axes, name, layout in (a, "A", shape.a), (b, "B", shape.b), (d, "C and D", shape.d):
             _draw(axes, name, layout, lane, inches)
         key.axis("off")
-        for number in range(4):
-            key.bar(0, 0, color=_TINTS(number), label=f"register {number}, {number + 4}, …")
+        keys = [Patch(color=_TINTS(n), label=f"register {n}, {n + 4}, …") for n in range(4)]
         if lane is not None:
-            key.bar(0, 0, color=_MARKED, label=f"held by lane {lane}")
+            keys.append(Patch(facecolor=_MARKED, edgecolor=INK, label=f"held by lane {lane}"))
         copies = "\nLanes 16 apart hold the same A and B." * (shape.a.copies > 1)
-        key.legend(title=f"Each number is a lane.{copies}", loc="center", fontsize=10)
+        key.legend(handles=keys, title=f"Each number is a lane.{copies}", loc="center", fontsize=10)
         plot.suptitle(f"{title}: {shape}", x=0.01, ha="left", weight="bold")
     return plot

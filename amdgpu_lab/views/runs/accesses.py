@@ -79,7 +79,7 @@ def _draw_banks(axes: Axes, access: Traffic, banks: Banks) -> str:
                 label=label,
             )
     axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
-    axes.set(ylabel="Bank", ylim=(banks.number, -1))
+    axes.set(ylabel="Bank", ylim=(banks.number - 0.1, -0.9))
     return (
         f"{counted(access.cost, 'cycle')} of LDS, where {access.least} would do"
         if access.cost > access.least

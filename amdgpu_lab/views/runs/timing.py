@@ -109,7 +109,9 @@ def plot_timeline(result: Estimate, waves: int | None = None) -> Plot | Slider:
     _, horizon = _timeline(result, step, most, None)
 
     def draw(count: int) -> Plot:
-        return _timeline(result, min(max(count, 1), most), most, horizon)[0]
+        held = min(max(count, 1), most)
+        # Under a slider, the plot keeps one height.
+        return _timeline(result, held, max(held, step) if waves else most, horizon)[0]
 
     return (
         draw(waves) if waves else Slider("Waves on a SIMD", range(step, most + 1, step), draw, step)
