@@ -40,6 +40,13 @@ REFUSED = [
         {"signature": FEW_VGPRS, "header": SCALAR_SLOT},
         "too few free VGPRs",
     ),
+    ("regallocfast", "S_NOP 0, implicit-def %0:_(s32)", {}, "%0 has no register class"),
+    (
+        "regallocfast",
+        "BUNDLE implicit-def %v0 {; %v0 = V_MOV_B32_e32 0; %v1 = V_MOV_B32_e32 0; }",
+        {},
+        "its BUNDLE does not list %v1",
+    ),
     ("si-lower-wwm-copies", "v0 = WWM_COPY v1", {}, "no SGPR is kept"),
     ("postrapseudos", "%v1 = COPY v0", {}, "names a virtual register"),
     ("postrapseudos", "v0 = COPY undef %x:vgpr_32", {}, "names a virtual register"),
@@ -75,6 +82,20 @@ def test_a_pass_that_cannot_go_on_says_why(name, code, family, words):
 def test_a_processor_that_is_not_covered_is_named(name, mcpu):
     with pytest.raises(PassError, match=mcpu):
         lab.run_pass(function("ATOMIC_FENCE 4, 1", mcpu), name)
+
+
+@pytest.mark.parametrize(
+    "code", ["S_BRANCH %bb.2; bb.1:; {}; bb.2:", "bb.1:; {}; S_BRANCH %bb.1"], ids=["on", "back"]
+)
+def test_a_branch_reaches_as_far_as_its_16_bits_of_dwords(code):
+    lab.run_pass(function(code.format("32767* S_NOP 0")), "branch-relaxation")
+    with pytest.raises(PassError, match="more than 128 KiB away"):
+        lab.run_pass(function(code.format("32768* S_NOP 0")), "branch-relaxation")
+
+
+def test_the_scheduler_wants_virtual_registers():
+    with pytest.raises(PassError, match="works on MIR with virtual registers"):
+        lab.schedule(function("v0 = V_NOT_B32_e32 v1"))
 
 
 REASONS = [

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from ...mir import Instruction
+from ...mir import Instruction, Reg
 from ...mir.old_names import last_version_with
 from ..errors import Unsupported
 from ..state.steps import Step
@@ -48,6 +48,9 @@ def decode(instruction: Instruction, operands: Operands) -> Step:
     declared, given = len(opcode.operands), len(instruction.explicit_operands)
     if given != declared and not opcode.is_variadic:
         raise Unsupported(f"LLVM 22 gives it {declared} explicit operands, and it has {given}")
+    for info, operand in zip(opcode.operands, instruction.operands, strict=False):
+        if info.name and info.kind == "immediate" and isinstance(operand, Reg):
+            raise Unsupported(f"its '{info.name}' must be a number, and is {operand}")
     if step := fully_read(instruction, partial(_by_kind, instruction, operands)):
         return step
     if opcode.is_mai or opcode.is_wmma or opcode.is_swmmac:

@@ -37,6 +37,8 @@ def decode(instruction: Instruction, operands: Operands) -> Step | None:
         return _kill(instruction, operands)
     if name == "REG_SEQUENCE":
         parts = instruction.parts()
+        if len(instruction.explicit_operands) != 1 + 2 * len(parts):
+            raise Unsupported("it needs registers, with a subregister index after each")
         moves = [
             m for part, at in parts for m in copy(_part(instruction.reg(0), at), part, operands)
         ]

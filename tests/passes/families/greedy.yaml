@@ -245,3 +245,53 @@ other instructions that can be run again:
     <S_NOP 0, implicit-def %vq0, implicit-def %v5; S_NOP 0, implicit %vq0, implicit %v5|S_NOP 0, implicit-def s[4:11], implicit-def s[12:13], implicit-def $vcc>
     S_NOP 0, implicit <k:%v1|%vv1|%s1|%s1|%ss1|%m1|%s1|%v1|%v1>
     S_ENDPGM 0<|, implicit %ss0>
+
+copies of nothing, and copies that are more than that:
+  sample: 40
+  code: |
+    S_NOP 0, implicit-def %v0, implicit-def %vv0
+    <%v1 = COPY undef %v7:vgpr_32|%v1 = COPY undef v0|%v1 = COPY %v0|%v1 = COPY %vv0.sub0, implicit %vv0>
+    S_NOP 0, implicit-def %vq0<|, implicit-def %v5>
+    S_NOP 0, implicit %vq0, implicit %v0
+    <v0 = COPY undef %v1|%v1 = COPY %v1|v0 = COPY %v1, implicit-def v[0:1]|>
+    S_NOP 0, implicit %v1, implicit %vv0
+    S_ENDPGM 0
+
+one instruction writes several parts:
+  sample: 30
+  code: |
+    S_NOP 0, implicit-def %vq1
+    S_NOP 0, implicit-def %vq0
+    S_NOP 0, implicit %vq0
+    S_NOP 0, implicit-def <u=|undef> %vq1.sub0, implicit-def <u> %vq1.sub1<|, implicit undef %vq1.sub2>
+    S_NOP 0, implicit-def %vq2
+    S_NOP 0, implicit %vq2
+    S_ENDPGM 0, implicit %vq1<u:|.sub0_sub1>
+
+a value is made again only while its parts are there:
+  sample: 30
+  code: |
+    S_NOP 0, implicit-def %ss0, implicit-def %s1
+    bb.1:
+    %v1 = V_MOV_B32_e32 <%ss0.sub0|%ss0.sub1|%s1>
+    S_NOP 0, implicit-def %vq0, implicit-def %v5
+    S_NOP 0, implicit %vq0, implicit %v5
+    <|S_CBRANCH_SCC1 %bb.1, implicit undef $scc>
+    bb.2:
+    S_NOP 0, implicit %v1
+    S_ENDPGM 0, implicit %ss0.sub1, implicit %s1
+
+a callee-saved register in a function that is seldom in its entry:
+  signature: void @f()
+  code: |
+    S_NOP 0, implicit-def %s1
+    bb.1:
+    successors: %bb.2
+    bb.2:
+    successors: %bb.2(<0x7fffffff|0x7ffff000|0x7c000000>), %bb.3(<0x00000001|0x00001000>)
+    S_NOP 0, implicit-def s[4:19], implicit-def s[20:29], implicit-def $vcc<|, implicit %s1>
+    S_CBRANCH_SCC1 %bb.2, implicit undef $scc
+    bb.3:
+    <|S_CBRANCH_SCC1 %bb.1, implicit undef $scc>
+    bb.4:
+    S_ENDPGM 0, implicit %s1

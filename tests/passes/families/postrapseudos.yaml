@@ -129,3 +129,14 @@ the program counter on each generation:
   signature: void @f()
   ir: "@g = addrspace(1) global i32 0"
   code: s[4:5] = SI_PC_ADD_REL_OFFSET target-flags(amdgpu-rel32-lo) @g, target-flags(amdgpu-rel32-hi) @g
+
+a carrier for AGPRs costs no wave, and keeps off the caller's registers:
+  targets: gfx908
+  header: |
+    tracksRegLiveness: true
+    frameInfo: { isCalleeSavedInfoValid: <true|false> }
+    machineFunctionInfo: { vgprForAGPRCopy: 'v63', ldsSize: <0|32768|65536> }
+  code: |
+    liveins: a[4:7], v[0:15], v[16:23], v[24:31], <n=v[32:34]|v[32:35]|v[32:39]>
+    a[0:3] = COPY a[4:7]
+    S_ENDPGM 0, implicit a[0:3], implicit v[0:15], implicit v[16:23], implicit v[24:31], implicit <n>

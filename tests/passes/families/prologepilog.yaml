@@ -379,3 +379,13 @@ arguments of a call in a kernel with a frame pointer:
       frameOffsetReg: 's33'
       argumentInfo: { privateSegmentBuffer: { reg: 's[0:3]' }, privateSegmentWaveByteOffset: { reg: 's10' } }
   code: ADJCALLSTACKUP <n=0|4|20>, 0; S_NOP 0; ADJCALLSTACKDOWN <n>, 0; S_ENDPGM 0
+
+a spill of nothing:
+  targets: gfx900
+  header: |
+    tracksRegLiveness: true
+    stack: [{ id: 0, size: 8, alignment: 4, type: spill-slot }]
+    machineFunctionInfo: { scratchRSrcReg: 's[0:3]', frameOffsetReg: 's33', stackPtrOffsetReg: 's32' }
+  code: |
+    SI_SPILL_<V32_SAVE undef v0|V64_SAVE undef v[0:1]>, %stack.0, s32 :: (store (s32) into %stack.0, addrspace 5)
+    SI_RETURN

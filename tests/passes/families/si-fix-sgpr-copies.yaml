@@ -317,3 +317,35 @@ wide constants that are taken apart:
   code: |
     %ss1 = COPY %vv0
     %ss2 = S_<AND|XOR>_B64 %ss1, <1073741824|-1073741825|2147483647>, implicit-def dead $scc
+
+a lane is written from two scalars:
+  targets: gfx1030
+  code: "%v1 = V_WRITELANE_B32 <%s0|5|$m0>, <%s1|7>, %v0"
+
+a divergent value for a fixed register:
+  code: |
+    <s0 = COPY %v0|s[0:1] = COPY %vv0|s0 = COPY %a0>
+    SI_RETURN_TO_EPILOG s0
+
+scalar operands that are read from the first lane:
+  targets: gfx90a
+  code: |
+    <%s1 = COPY %v0|%s1 = COPY %a0>
+    <%ss1 = COPY %vv0|%ss1 = COPY %aa0>
+    %s2 = S_MUL_I32 %s1, %s1
+    %s3 = S_MUL_I32 %s2, %s2
+    <%x:sreg_32_xm0_xexec = S_LOAD_DWORD_IMM %ss1|%x:sreg_32_xm0_xexec = S_LOAD_DWORD_SGPR %ss0, %s1>
+
+a scalar half of a whole VGPR:
+  targets: gfx1100,+real-true16
+  code: |
+    %x:sgpr_lo16 = COPY %v0
+    %h1 = COPY %x
+    S_ENDPGM 0, implicit %h1
+
+packed sources and the bus:
+  targets: gfx900 gfx1200
+  code: |
+    %s1 = COPY %v0
+    %s2 = S_ADDC_U32 %s1, <%s0|5|1000>, implicit-def dead $scc, implicit undef $scc
+    %v1 = COPY %s2

@@ -615,3 +615,46 @@ a fold that ends the search for a scalar sum:
     %v1 = COPY %s1
     %v2 = <V_XOR_B32_e32 %v1, %v9|V_XOR_B32_e32 %v9, %v1|DS_READ_B32_gfx9 %v1>
     S_ENDPGM 0, implicit %v2<|, implicit %v1>
+
+a mask of something that is not a whole virtual result:
+  code: |
+    %v1 = V_ADD_F16_e32 %v0, %v0
+    %vv1 = REG_SEQUENCE %v1, %subreg.sub0, %v1, %subreg.sub1
+    %s0 = S_MOV_B32 65535
+    %v2 = V_AND_B32_e32 %s0, <%v1|%vv1.sub0|%v0>
+    S_ENDPGM 0, implicit %v2
+
+a carry add of a literal and a scalar:
+  targets: gfx803 gfx900
+  code: |
+    %s1 = S_MOV_B32 12345
+    %v1 = V_MOV_B32_e32 12345
+    %v2, %m1 = V_ADD_CO_U32_e64 <%v1, %s0|%s0, %v1|%s1, %v0>
+    S_ENDPGM 0, implicit %v2
+
+a constant for a source that is also the result:
+  targets: gfx90a gfx1030,+wavefrontsize64
+  code: |
+    %v1 = V_MOV_B32_e32 <1|1000>
+    %v2 = <V_WRITELANE_B32 %s0, 1, %v1|V_DOT2C_F32_F16_e32 %v0, %v0, %v1|V_MOV_B32_dpp %v1, %v0, 1, 15, 15>
+    S_ENDPGM 0, implicit %v2
+
+AGPRs for an instruction that touches memory:
+  targets: gfx900 gfx908 gfx90a
+  code: |
+    %v1 = COPY %<v0|a0>
+    <GLOBAL_STORE_DWORD %vv0, %v1|DS_WRITE_B32_gfx9 %v9, %v1|%v2 = V_NOT_B32_e32 %v1>
+
+a copy of a part of a copy:
+  code: |
+    %vv1 = COPY %<vv0|ss0>
+    %v1 = COPY %vv1.sub1
+    %vq1 = COPY %<vq0|sq0>
+    %vv2 = COPY %vq1.sub2_sub3
+    S_ENDPGM 0, implicit %v1, implicit %vv2
+
+the base of flat scratch:
+  targets: gfx1250
+  code: |
+    %s1 = COPY $src_flat_scratch_base_hi
+    <%ss1 = S_LSHL_B64 %ss0, %s1|%s2 = S_LSHL_B32 %s0, %s1|S_BITCMP0_B64 %ss0, %s1|S_BITCMP1_B64 %ss0, %s1|S_BITCMP1_B32 %s0, %s1>

@@ -57,3 +57,27 @@ loops:
     bb.4:
     %m5 = COPY %b<0|1|2>
     S_ENDPGM 0, implicit %m5
+
+a boolean from a VGPR:
+  code: |
+    %b1 = COPY %v0
+    %m1 = COPY %b1
+    S_ENDPGM 0, implicit %m1
+
+a loop with two ways in:
+  targets: gfx900
+  code: |
+    S_CBRANCH_SCC1 %bb.2, implicit undef $scc
+    bb.1:
+    %m1 = V_CMP_EQ_U32_e64 0, %v0
+    %b1 = COPY %m1
+    S_CBRANCH_SCC1 %bb.3, implicit undef $scc
+    bb.2:
+    S_CBRANCH_SCC1 %bb.1, implicit undef $scc
+    S_BRANCH %bb.4
+    bb.3:
+    %m2 = COPY %b1
+    S_NOP 0, implicit %m2
+    <|S_CBRANCH_SCC1 %bb.2, implicit undef $scc>
+    bb.4:
+    S_ENDPGM 0

@@ -75,3 +75,22 @@ a mask that is written again:
     <|s4 = S_MOV_B32 0; S_NOP 0, implicit s4|s5 = S_MOV_B32 0>
     bb.1:
     liveins: s0
+
+other work on the way, and optnone:
+  decides: form-saveexec
+  signature: void @f() <|noinline optnone>
+  code: |
+    s[0:1] = COPY $exec
+    s[2:3] = S_AND_B64 s[0:1], $vcc, implicit-def dead $scc
+    <S_NOP 0|s5 = S_MOV_B32 s4>
+    $exec = S_MOV_B64_term killed s[2:3]
+
+half of the mask is read on the way, or exec is written:
+  not_like_llc: it forms the saveexec all the same
+  code: |
+    s[0:1] = COPY $exec
+    s[2:3] = S_AND_B64 s[0:1], $vcc, implicit-def dead $scc
+    <s5 = S_MOV_B32 s3|s5 = S_MOV_B32 s2|$exec = S_MOV_B64 0; s5 = S_MOV_B32 1>
+    $exec = S_MOV_B64_term killed s[2:3]
+    bb.1:
+    SI_RETURN implicit s5, implicit s[0:1]

@@ -92,3 +92,31 @@ ties in a bundle:
     }
     %v5 = V_WRITELANE_B32 1, 2, %v3
     S_ENDPGM 0, implicit %v4, implicit %v5
+
+ties that must stay:
+  targets: gfx900 gfx1030
+  decides: copy-tied-source
+  header: |
+    tracksRegLiveness: true
+    stack: [{ id: 0, size: 4, alignment: 4 }]
+  code: |
+    %v0 = V_MOV_B32_e32 <%stack.0|%v8|1000>
+    %v3 = <V_MAC_F32_e32 %stack.0, %v1, %v2|V_MAC_F32_e32 %v1, %v0, %v2|V_MAC_F32_e32 %v1, %v9, %v0|V_WRITELANE_B32 %s0, 1, %v2>
+    S_NOP 0, implicit %v2, implicit %v0
+
+halves on gfx11:
+  targets: gfx1100,-real-true16
+  decides: untie
+  code: |
+    %v3 = V_FMAC_F16_fake16_e64 0, %v0, 0, %v1, 0, %v2
+    S_NOP 0, implicit %v2
+
+a subregister index as a number:
+  targets: gfx900
+  code: "%vv1 = INSERT_SUBREG %vv0, %v0, <3|11>"
+
+a source that dies takes the tie:
+  targets: gfx908
+  code: |
+    %v2 = <V_MAC_F32_e32|V_DOT2C_F32_F16_e32> <|killed> %v0, <|killed> %v1, %v3
+    S_NOP 0, implicit %v3, implicit %v2

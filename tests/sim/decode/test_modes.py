@@ -150,3 +150,24 @@ def test_doubles_are_rounded_in_the_direction_that_is_set(way, ulps, zero):
     got = run(code, {"v[0:1]": a, "v[2:3]": b}, "gfx1030").read("v[0:1]", np.int64).ravel()
     assert (got[:4] - a[:4].view(np.int64)).tolist() == ulps
     assert got[4:8].tolist() == np.array([zero, 0, 4, np.inf]).view(np.int64).tolist()
+
+
+@pytest.mark.parametrize(
+    ("rounding", "tiny", "huge"),
+    [(0, (2, 2**31 + 2), (0x7F800000, 0xFF800000)), (1, (2, 2**31 + 1), (0x7F800000, 0xFF7FFFFF)),
+     (2, (1, 2**31 + 2), (0x7F7FFFFF, 0xFF800000)), (3, (1, 2**31 + 1), (0x7F7FFFFF, 0xFF7FFFFF))],
+)  # fmt: skip
+def test_ldexp_rounds_as_mode_says(rounding, tiny, huge):
+    """1.5 and -1.5 times the least denormal, and then times far too much."""
+    code = f"s_setreg_imm32_b32 hwreg(HW_REG_MODE, 0, 2), {rounding}\nv_ldexp_f32 v0, v0, v1"
+    inputs = {"v0": np.resize([1.5, -1.5], 64), "v1": np.resize([-149, -149, 5000, 5000], 64)}
+    assert run(code, inputs)["v0"][:4].tolist() == [*tiny, *huge]
+
+
+def test_a_fused_sum_just_beside_a_tie_is_rounded_once():
+    """Each product is within a few doubles of half a unit of the addend, 1 + 2**-23."""
+    a = np.float32(1 + np.arange(300, 556, 4) * 2.0**-23)
+    b = np.float32(2.0**-24 * (1 - np.arange(300, 556, 4) * 2.0**-23))
+    result = run("v_fma_f32 v0, v0, v1, v2", {"v0": a, "v1": b, "v2": 1 + 2.0**-23})["v0"]
+    assert (a.astype(float) * b < 2.0**-24).all()
+    assert (result == 0x3F800001).all()

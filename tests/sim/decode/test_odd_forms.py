@@ -258,3 +258,54 @@ def test_a_spill_slot_is_as_large_as_its_widest_spill():
       $sgpr7 = SI_SPILL_S32_RESTORE %stack.1, implicit $exec
     """
     assert run(code, NUMBERED)["s7"] == 5
+
+
+@pytest.mark.parametrize("name", ["cdbgsys", "cdbguser", "cdbgsys_or_user", "cdbgsys_and_user"])
+def test_no_debugger_is_attached(name):
+    assert run(f"s_cbranch_{name} .Lend\ns_mov_b32 s0, 9\n.Lend:\ns_endpgm", NUMBERED)["s0"] == 9
+
+
+def test_a_far_branch_goes_to_its_block_s_successor():
+    code = """
+    bb.0:
+      successors: %bb.2
+      $sgpr4_sgpr5 = S_GETPC_B64
+      $sgpr4 = S_ADD_U32 $sgpr4, <mcsymbol far>, implicit-def $scc
+      S_SETPC_B64 $sgpr4_sgpr5
+    bb.1:
+      $sgpr0 = S_MOV_B32 8
+    bb.2:
+      $sgpr1 = S_MOV_B32 9
+    """
+    assert firsts(run(code, NUMBERED), "s0 s1") == [0, 9]
+
+
+@pytest.mark.parametrize("repeats", [1, 30])
+def test_a_mask_that_differs_by_lane_gives_each_lane_its_own_bit(repeats):
+    """Before si-fix-sgpr-copies, a select of two masks is meant lane by lane."""
+    code = f"""
+    bb.0:
+      %mask:sreg_64_xexec = COPY $vgpr0_vgpr1
+    bb.1:
+      $vgpr2 = V_CNDMASK_B32_e64 0, 0, 0, 1, %mask, implicit $exec
+      $sgpr0 = S_ADD_U32 $sgpr0, 1, implicit-def $scc
+      S_CMP_LT_U32 $sgpr0, {repeats}, implicit-def $scc
+      S_CBRANCH_SCC1 %bb.1, implicit $scc
+    bb.2:
+      %rest:sreg_64 = SI_IF %mask, %bb.3, implicit-def $exec, implicit-def $scc, implicit $exec
+    bb.3:
+    """
+    wanted, own = LANES % 3 == 0, np.uint64(1) << LANES.astype(np.uint64)
+    trace = run(code, {"v[0:1]": np.where(wanted, own, ~own), "s0": 0})
+    assert trace["v2"].tolist() == wanted.tolist()
+    assert trace["exec"] == int(own[wanted].sum())
+
+
+def test_a_store_is_undefined_only_in_the_lanes_that_were_not_written():
+    code = """
+    v_mov_b32 v2, 5
+    s_mov_b64 exec, 3
+    global_store_dword v[0:1], v2, off
+    """
+    trace = run(code, {"v[0:1]": lab.buffer(np.zeros(64, np.int32)).at(LANES)}, exec=1)
+    assert [(each.kind, each.lanes) for each in trace.findings] == [("undefined", (1,))]

@@ -144,3 +144,11 @@ def test_a_traced_wave_has_its_own_values_and_findings(wave):
 ])  # fmt: skip
 def test_how_the_sentence_of_the_second_step_ends(code, ending):
     assert run(code, {"v0": 0}).sentence(1).endswith(ending)
+
+
+def test_a_trace_prints_its_findings_and_gives_its_state_at_a_step():
+    trace = run("s_mov_b32 s0, 4\ns_mov_b32 s1, 5\ns_mov_b64 exec, s[2:3]")
+    first, finding = repr(trace).splitlines()
+    assert first == "<trace of snippet: 3 steps, wave64>"
+    assert finding.startswith("  undefined: line 3")
+    assert trace.state(1).keys() - trace.state(0).keys() == {"s1"}

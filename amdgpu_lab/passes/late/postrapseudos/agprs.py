@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from .... import target
-from ....analysis.budget import budget, callee_saved_units, reserved_units
+from ....analysis.budget import budget, callee_saved_units, reserved_units, work_group_sizes
 from ....analysis.live_units import LiveUnits, units_read
-from ....mir import Instruction, Operand, Reg, build
+from ....mir import Function, Instruction, Operand, Reg, build
 from ....target import PhysReg
+from ....target.occupancy import Resources
 from ...common.effects import changes_exec
 from ...common.frames import special_register
 from ...common.usage import first_free
@@ -70,10 +71,20 @@ def _carrier(copy: Instruction, turn: int, context: Context) -> PhysReg:
     if function.frame.info.get("isCalleeSavedInfoValid"):
         taken |= callee_saved_units(function)
     for _ in range(turn):
-        carrier = first_free(target.reg_class("vgpr_32"), taken) or carrier
-        taken |= carrier.units
+        spare = first_free(target.reg_class("vgpr_32"), taken)
+        if spare and spare.index < _vgprs_that_cost_no_wave(function):
+            carrier = spare
+            taken |= carrier.units
     if carrier.units & live:
         reason = f"{carrier} is kept for copies to AGPRs, but it holds a value that is read later."
         if context.blocks_unlike_llc("expand_copy", "carrier-free", reason, copy, is_demanded=True):
             raise context.refusal(copy, reason.rstrip("."), "name a free VGPR as vgprForAGPRCopy")
     return carrier
+
+
+def _vgprs_that_cost_no_wave(function: Function) -> int:
+    """As in LLVM, this goes by the size of work-group with which the fewest waves fit."""
+    resources, lds = Resources(function.subtarget), function.info.get("ldsSize", 0)
+    least, most = work_group_sizes(function)
+    sizes = *range(least, most, function.subtarget.wave_size), most
+    return resources.max_vgprs(min(resources.waves_by_groups(lds, (n, n)) for n in sizes))
