@@ -8,7 +8,9 @@ from __future__ import annotations
 
 import re
 
-from ...mir import Reg
+from ...mir import Instruction, Reg
+from ...target import find_opcode
+from ...target.matrix import matrix_shape
 from ..decode.operands import Operands
 from ..interpreter import StandIn
 
@@ -17,6 +19,15 @@ ARRAY_READINGS = {"float32": "float", "float16": "half", "bfloat16": "bfloat", "
 _OP_SEL, _OP_SEL_HI = 4, 8  # Bits of a source's modifiers. The second is also the result's op_sel.
 _WORD_0, _WORD_1, _DWORD = 4, 5, 6  # SDWA's selections. The others are bytes.
 _TYPE = re.compile(r"_((?:BF|FP|[BFIU])\d+)(?=_|$)")
+# The tables say how a constant is encoded, which for these is not how the source is read.
+_UNLIKE_THE_TABLES = (
+    (r"V_(LDEXP|CMPX?_CLASS)", ("src1",), ""),
+    (r"V_CVT_PK_F32_[BF][FP]8", ("src0",), ""),
+    (r"V_CVT_F32_BF16", ("src0",), "bf16"),
+    (r"V_PK_FMAC_F16", ("src0", "src1"), "v2f16"),
+)
+_ENCODING = re.compile(r"(_e32|_e64)?(_dpp8?|_sdwa)?$")
+_MATRIX = re.compile(r"V_(MFMA|SMFMAC|WMMA|SWMMAC)_")
 _GIVES_A_PAIR = re.compile(r"V_(PK_|CVT_PK|CVT_SCALEF32_PK|PACK_)")
 
 
@@ -49,19 +60,34 @@ def _source_type(operand: Reg) -> str:
     info = instruction.info(operand.position)
     if not info or "CNDMASK" in instruction.name:
         return ""
+    for pattern, sources, kind in _UNLIKE_THE_TABLES:
+        if name in sources and re.match(pattern, instruction.name):
+            return kind
+    if _MATRIX.match(instruction.name):
+        return _matrix_type(instruction, name)
     if "_MIX" in instruction.name and name.startswith("src"):
         return info.value_type if instruction.imm(f"{name}_modifiers") & _OP_SEL_HI else "f32"
     if info.value_type or name not in ("src0", "src1", "src2"):
         return info.value_type
-    # The tables give no type to a source that cannot be a constant. An accumulator has the type
-    # of the result, and any other has that of the first source, but for an exponent or a class.
+    # The tables give no type to a source that cannot be a constant, but in the long encoding most
+    # can. Failing that, an accumulator has the type of the result, and any other has that of the
+    # first source.
+    long = find_opcode(_ENCODING.sub("", instruction.name) + "_e64")
+    if long and name in long.positions and (kind := long.operands[long.positions[name]].value_type):
+        return kind
     if name == "src2":
         return _result_type(instruction.reg(0)) if instruction.opcode.num_defs else ""
-    if name == "src1" and re.search("LDEXP|CLASS", instruction.name):
-        return ""
     first = next((each for each in instruction.opcode.operands if each.name == "src0"), None)
     named = _TYPE.findall(instruction.name)
     return (first and first.value_type) or (named[-1].lower() if named else "")
+
+
+def _matrix_type(instruction: Instruction, source: str) -> str:
+    if not (shape := matrix_shape(instruction.opcode, instruction.function.subtarget)):
+        return ""
+    addend = "" if shape.is_sparse else shape.d_type  # Its third source may hold indices.
+    kind = {"src0": shape.a_type, "src1": shape.b_type, "src2": addend}.get(source, "")
+    return "v2" * kind.endswith("16") + kind
 
 
 def _result_type(operand: Reg) -> str:

@@ -209,7 +209,7 @@ def test_a_copy_of_an_undef_operand_is_undefined_whatever_the_register_holds():
     [
         (f"{PAIR}%1:vgpr_32 = EXTRACT_SUBREG %0, %subreg.sub2", "has no part sub2"),
         ("$vgpr5 = EXTRACT_SUBREG $vgpr0_vgpr1, %subreg.sub2", "has no part sub2"),
-        (f"{FOUR}%2:vgpr_32 = SI_INDIRECT_SRC_V4 %0, %1, %1", "is not a number"),
+        (f"{FOUR}%2:vgpr_32 = SI_INDIRECT_SRC_V4 %0, %1, %1", "must be a number"),
     ],
 )
 def test_refusals(code, cause):
