@@ -25,7 +25,7 @@ from .triton_kernels import TritonKernel, add_launch_details
 _COLOUR = re.compile(r"\x1b\[[\d;]*[mK]")  # In output that was saved from a terminal.
 _IR = re.compile(r"^[ \t]*(?:(?:define|declare)\s.*@|target triple\s*=)", re.M)
 _IR_INSTRUCTION = re.compile(
-    r"(?:[\w.]+:.*\s+)?%[\w.]+ = [a-z]+ (?:[a-z]+ )*(?:i\d+|ptr|half|float|double|void|<\d)\b"
+    r"(?:[\w.]+:.*\s+)?%[\w.]+ = (?:[a-z]+ )+(?:i\d+|ptr|half|float|double|<\d+)\b"
 )
 _MACHINE_CODE = re.compile(
     r"^(?:--- \||(?:name|body): +[^ ;]|.*# Machine code for "

@@ -102,7 +102,7 @@ def test_newer_inline_assembly_gets_the_numbers_of_llvm_22():
     "text",
     [
         "  %a = add nuw i32 %x, 1\n  ret i32 %a",
-        "```llvm\nloop:  ; preds = %entry\n  %v = load <4 x float>, ptr %p\n```",
+        "```llvm\nloop:  ; preds = %entry\n  %v = load <16 x float>, ptr %p\n```",
     ],
 )
 def test_ir_outside_a_function_is_told_to_get_one(text):
