@@ -177,10 +177,13 @@ def is_killed(mutant: Mutant, tests: list[str], copy: Path, timeout: float) -> b
             status = pytest_in(copy, "-x", "@chosen.txt", timeout=timeout)
     except subprocess.TimeoutExpired:
         return True  # The mutant has an endless loop.
-    # pytest gives 4 when it cannot find a test, which is our mistake unless the import failed.
-    if status == 4 and pytest_in(copy, "--collect-only", "@chosen.txt"):
+    if status != 4:  # pytest gives 4 when it cannot find a test.
+        return status != 0
+    if pytest_in(copy, "--collect-only", "@chosen.txt"):
         raise SystemExit("The record of coverage names tests that do not exist; remove it.")
-    return status != 0
+    # A test that is made from a table goes away with its row, and that is no failure.
+    with applied([mutant], copy):
+        return pytest_in(copy, "-x", *sorted({test.partition("::")[0] for test in tests})) != 0
 
 
 def killed_by_the_rest(

@@ -140,3 +140,7 @@ a carrier for AGPRs costs no wave, and keeps off the caller's registers:
     liveins: a[4:7], v[0:15], v[16:23], v[24:31], <n=v[32:34]|v[32:35]|v[32:39]>
     a[0:3] = COPY a[4:7]
     S_ENDPGM 0, implicit a[0:3], implicit v[0:15], implicit v[16:23], implicit v[24:31], implicit <n>
+
+a whole register stands for its low half:
+  targets: gfx1100,+real-true16
+  code: "<$vgpr0_hi16 = COPY v1|v0 = COPY $vgpr1_hi16|$vgpr0_lo16 = COPY s1|v200 = COPY $vgpr1_lo16>"

@@ -193,3 +193,8 @@ def _duals():
 def test_dual(name, halves, family):
     subtarget = target.subtarget(family.ljust(7, "0"))
     check(Case(target.opcode(name), subtarget, random.Random(name), halves), uniform_rows=1)
+
+
+def test_every_opcode_that_the_manual_models_has_a_meaning():
+    names = {base_name(name) for each in SUBTARGETS for name in each.mnemonics}
+    assert {name for name in names if model_of(name)} - DEFINITIONS.keys() == set()

@@ -90,6 +90,7 @@ def test_the_kernel_tells_two_functions_lines_apart():
         ("gfx950", "v_cvt_f32_bf16 v0, v1", "float bfloat.low"),
         ("gfx942", "v_cvt_pk_f32_fp8 v[0:1], v2", "float -"),
         ("gfx1030", "v_pk_fmac_f16 v0, v1, v2", "half half half"),
+        ("gfx900", "v_fma_f16 v0, -v1, v2, v3", "half.low half.low half.low half.low"),
         ("gfx900", "v_add_u16 v0, v1, v2", "- - -"),
         ("gfx1100", "v_add_f16 v0.h, v1.l, v2.h", "half.high half.low half.high"),
     ],
