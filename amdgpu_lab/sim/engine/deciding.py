@@ -61,10 +61,12 @@ def deciding(loop: Collection[Segment], *, with_stored_data: bool) -> Deciding |
         [_flow(each, segment.code.operands, with_stored_data) for each in segment.instructions]
         for segment in loop
     ]
-    keys, loads, sizes = set(_ALWAYS), set[Instruction](), (0, 0)
-    while sizes != (sizes := (len(keys), len(loads))):
+    keys, loads, has_grown = set(_ALWAYS), set[Instruction](), True
+    while has_grown:
+        known = len(keys) + len(loads)
         for flows in segments:
             keys |= _needed_at_top(flows, keys, loads)
+        has_grown = len(keys) + len(loads) > known
     has_store = any(flow.instruction.opcode.may_store for flows in segments for flow in flows)
     return Deciding(keys, has_store and bool(loads), frozenset(loads))
 
@@ -83,7 +85,8 @@ def _needed_at_top(flows: list[_Flow], at_end: set[int], loads: set[Instruction]
         if opcode.is_terminator or writes & needed or (writes - replaces) & in_inactive_lanes:
             in_inactive_lanes |= replaces & needed
             needed = needed - replaces | reads
-            loads.update([instruction] if opcode.may_load else [])
+            if opcode.may_load:
+                loads.add(instruction)
         if loads:
             needed |= steers
     return needed | in_inactive_lanes

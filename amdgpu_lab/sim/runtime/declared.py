@@ -19,7 +19,7 @@ from ...abi.arguments import is_described, slots_of
 from ...demangling import demangled
 from ...errors import SimulationError, warn_assumed
 from ...mir import Function
-from .inputs import Buffer
+from .inputs import Buffer, as_array
 
 _OPENCL = {"char": "i1", "short": "i2", "int": "i4", "long": "i8"}
 _OPENCL |= {f"u{name}": code.replace("i", "u") for name, code in _OPENCL.items()}
@@ -155,10 +155,7 @@ def _are_small_integers(array: NDArray[Any], wanted: np.dtype[Any]) -> bool:
 def _by_value(value: Any, declared: Declared, name: str) -> Any:
     wanted = declared.element
     cause = f"{name} is declared as {declared.text}, and cannot take"
-    try:
-        given = np.asarray(value)
-    except ValueError:
-        given = np.array(None)
+    given = as_array(value)
     is_typed = isinstance(value, np.ndarray | np.generic)
     if _is_narrow_float(wanted) and given.dtype.kind in "iuf" and given.size == declared.length:
         return given.astype(wanted)

@@ -99,11 +99,16 @@ def buffer(values: ArrayLike, name: str = "") -> Buffer:
     return Buffer(array.astype(np.uint32 if is_unsigned else np.int32), name)
 
 
-def _numbers(values: ArrayLike, cause: str) -> NDArray[Any]:
+def as_array(given: Any) -> NDArray[Any]:
+    """Rows that differ in length give an array of one object, which passes for no number."""
     try:
-        array = np.asarray(values)
-    except ValueError:  # Its rows differ in length.
-        raise SimulationError(cause) from None
+        return np.asarray(given)
+    except ValueError:
+        return np.array(None)
+
+
+def _numbers(values: ArrayLike, cause: str) -> NDArray[Any]:
+    array = as_array(values)
     if array.dtype.kind not in "biuf":
         raise SimulationError(cause)
     return array

@@ -10,12 +10,11 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from ...errors import warn_assumed
-from ...mir import Function, Instruction, Reg
+from ...mir import Instruction, Reg
 from ..decode.operands import Operands
 from ..state.names import find_register
+from .inputs import as_array
 from .readings import float_reading
 
 
@@ -52,18 +51,15 @@ def warn_of_misread_inputs(
         if not held or instruction.function is not function:
             return
         for operand in instruction.uses:
-            given = held.get(_key(operand, operands))
-            if given and (doubt := _doubt(given, operand, function)):
+            given = held.get(operands.key(operand)) if operand.bits else None
+            if given and (doubt := _doubt(given, operand)):
                 warn_assumed(doubt)
                 held = {key: each for key, each in held.items() if each is not given}
         _follow(instruction, held, operands)
 
 
 def _described(name: str, value: Any, bits: int) -> _Input | None:
-    try:
-        array = np.asarray(value)
-    except ValueError:  # Its rows differ in length.
-        return None
+    array = as_array(value)
     is_bfloat = array.dtype.name == "bfloat16"
     if not (is_bfloat or array.dtype.kind in "if") or not array.any():
         return None
@@ -74,16 +70,12 @@ def _described(name: str, value: Any, bits: int) -> _Input | None:
     return _Input(name, "double" if bits == 64 and array.ndim < 2 else "float", 0)
 
 
-def _key(operand: Reg, operands: Operands) -> int:
-    return operands.key(operand) if operand.bits else -1
-
-
-def _doubt(given: _Input, operand: Reg, function: Function) -> str:
+def _doubt(given: _Input, operand: Reg) -> str:
     reading = float_reading(operand).partition(".")[0]
     if not reading or reading == given.format:
         return ""
-    wanted, name = _FORMATS[reading], operand.instruction.name
-    reader = function.subtarget.mnemonics.get(name) or name
+    wanted, instruction = _FORMATS[reading], operand.instruction
+    reader = instruction.function.subtarget.mnemonics.get(instruction.name) or instruction.name
     if not given.format and given.largest >> wanted.mantissa_bits:
         return ""  # These are the bits of normal floats.
     return (

@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from typing import Any, cast
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ... import ir
 from ...errors import SimulationError, expect
@@ -23,7 +22,7 @@ from ..state.names import find_register
 from ..state.registers import VECTOR
 from .from_ir import given_arguments, hardware_inputs, ir_function_in, returned
 from .grid import Grid
-from .inputs import Arrays, to_dwords
+from .inputs import Arrays, as_array, to_dwords
 from .kernel_inputs import Pointers
 from .misread import warn_of_misread_inputs
 from .programs import prepared, recorder_for
@@ -95,19 +94,12 @@ def _started(program: Program, arrays: Arrays, inputs: Mapping[str, Any], mask: 
     return machine
 
 
-def _as_array(given: Any) -> NDArray[Any]:
-    try:
-        return np.asarray(given)
-    except ValueError:  # Its rows differ in length.
-        return np.array(None)
-
-
 def _exec_mask(given: Any, size: int) -> int:
     if given is None:
         return (1 << size) - 1
     if given is True:
         raise SimulationError("exec=True would be lane 0 alone", hint="for all lanes, leave it out")
-    flags = _as_array(given)
+    flags = as_array(given)
     if flags.dtype == bool and flags.shape == (size,):
         return sum(1 << int(lane) for lane in np.flatnonzero(flags))
     if isinstance(given, int | np.integer) and -(1 << size - 1) <= int(given) < 1 << size:
@@ -124,7 +116,7 @@ def set_input(machine: Machine, arrays: Arrays, name: str, value: Any) -> None:
     )
     keys = operands.keys(operand)
     if keys[0] < VECTOR and operand.bits >= size:
-        if (flags := _as_array(value)).dtype == bool and flags.shape == (size,):
+        if (flags := as_array(value)).dtype == bool and flags.shape == (size,):
             value = _exec_mask(value, size)
     try:
         dwords = to_dwords(value, operand.bits, arrays, program.subtarget)
